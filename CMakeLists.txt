@@ -1,0 +1,77 @@
+cmake_minimum_required(VERSION 3.18)
+project(cldyno VERSION 0.1.0 DESCRIPTION "A dynamometer for OpenCL devices and drivers" LANGUAGES C)
+
+option(CLDYNO_STATIC "Link GLib and Jansson statically, for a binary that can be copied elsewhere" OFF)
+option(CLDYNO_TESTS "Build the unit tests and the fault-injecting drivers" OFF)
+option(CLDYNO_WERROR "Treat warnings as errors" OFF)
+option(CLDYNO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(GNUInstallDirs)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
+                    -Wno-missing-field-initializers -Wno-format-nonliteral)
+add_compile_definitions(_GNU_SOURCE GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
+                        GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
+if(CLDYNO_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CLDYNO_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(DEPENDENCIES REQUIRED glib-2.0>=2.68 gmodule-no-export-2.0 jansson>=2.13)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+
+set(libraries ${DEPENDENCIES_LINK_LIBRARIES})
+if(CLDYNO_STATIC)
+  # glibc stays shared, for drivers are loaded at run time.
+  set(archives ${DEPENDENCIES_STATIC_LIBRARIES})
+  list(REMOVE_ITEM archives m dl pthread)
+  set(libraries "")
+  foreach(name IN LISTS archives)
+    find_library(ARCHIVE_${name} lib${name}.a HINTS ${DEPENDENCIES_STATIC_LIBRARY_DIRS} REQUIRED)
+    list(APPEND libraries ${ARCHIVE_${name}})
+  endforeach()
+  set(libraries -Wl,--start-group ${libraries} -Wl,--end-group)
+endif()
+
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.cl)
+list(TRANSFORM kernels PREPEND src/ OUTPUT_VARIABLE kernel_paths)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src "-DFILES=${kernels}"
+          -DOUTPUT=${PROJECT_BINARY_DIR}/embedded.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${kernel_paths} cmake/embed.cmake
+  VERBATIM)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM core_sources ${cli_sources})
+
+add_library(cldyno_core STATIC ${core_sources} embedded.c)
+target_include_directories(cldyno_core PUBLIC src)
+target_include_directories(cldyno_core SYSTEM PUBLIC ${DEPENDENCIES_INCLUDE_DIRS} ${OPENCL_INCLUDE_DIR})
+target_compile_definitions(cldyno_core PUBLIC CLDYNO_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cldyno_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
+set_source_files_properties(src/measure/native_loop.c PROPERTIES
+                            COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-sanitize=all")
+
+add_executable(cldyno ${cli_sources})
+target_link_libraries(cldyno PRIVATE cldyno_core)
+
+install(TARGETS cldyno)
+install(FILES schema/result.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/cldyno)
+
+if(CLDYNO_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

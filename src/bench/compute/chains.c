@@ -1,0 +1,101 @@
+#include "bench/compute/chains.h"
+
+#include "base/text.h"
+
+enum {
+    // A row of starts runs past the period, so that the widest vector can be loaded from any place.
+    STRIDE = RECURRENCE_PERIOD + 16,
+    
+};
+
+static const ChainKind *kind_of(const Trial *trial) {
+    return trial->benchmark->variant;
+}
+
+static Route route_of(const Trial *trial) {
+    return kind_of(trial)->route ? kind_of(trial)->route(trial->device) : ROUTE_OPENCL;
+}
+
+const char *chains_unsupported(const Trial *trial) {
+    return route_of(trial) == ROUTE_NONE ? kind_of(trial)->lack : NULL;
+}
+
+static void narrow_shapes(Trial *trial) {
+    const ChainKind *kind = kind_of(trial);
+    if (device_is_cpu(trial->device))
+        space_start_at(&trial->space, "width", (int)MIN(trial->device->float_lanes, 64) * 4 / kind->lane_bytes);
+    else if (kind->arithmetic == ARITHMETIC_FP16)
+        space_start_at(&trial->space, "width", 2); // GPUs work on halves in pairs
+    if (kind->arithmetic == ARITHMETIC_DOT8)
+        space_fix(&trial->space, "width", 1); // one word already holds the four lanes
+    if (route_of(trial) != ROUTE_PTX)
+        return;
+    if (kind->arithmetic != ARITHMETIC_DOT8)
+        space_fix(&trial->space, "width", 2);
+    space_fix(&trial->space, "fma", 1);
+    result_set_detail(trial->result, "route", json_string("ptx"));
+    result_add_note(trial->result, "the driver doesn't advertise this unit; inline PTX (%s) reaches it",
+                    kind->ptx_instruction);
+}
+
+void chains_prepare(Trial *trial) {
+    ChainState *state = trial->state;
+    narrow_shapes(trial);
+
+    int32_t starts[RECURRENCE_MOST_CHAINS][STRIDE];
+    for (int chain = 0; chain < RECURRENCE_MOST_CHAINS; chain++)
+        for (int place = 0; place < STRIDE; place++)
+            starts[chain][place] = recurrence_start(kind_of(trial)->arithmetic, chain, place % RECURRENCE_PERIOD);
+    const uint64_t bytes = trial_grant(trial, trial->settings->tiny ? 64 * KIB : 64 * MIB, 1, 0);
+    state->most_items = bytes / sizeof(uint32_t);
+    state->out = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, bytes);
+    state->starts = scope_buffer(trial->scope, CL_MEM_READ_ONLY, sizeof starts);
+    command_write_now(trial->scope, trial->queue, state->starts, sizeof starts, starts);
+}
+
+void chains_configure(Trial *trial) {
+    ChainState *state = trial->state;
+    const bool by_ptx = route_of(trial) == ROUTE_PTX;
+    const ChainKind *kind = kind_of(trial);
+    // The dot product's built-ins exist only in OpenCL C 3.0.
+    const char *language = kind->arithmetic == ARITHMETIC_DOT8 && !by_ptx ? " -cl-std=CL3.0" : "";
+    state->kernel = trial_kernel(trial, "chains", "%s -DPTX=%d -DPERIOD=%d -DSTRIDE=%d -DWEIGHT=%du%s",
+                                 kind->options, by_ptx, RECURRENCE_PERIOD, STRIDE, RECURRENCE_WEIGHT, language);
+    const uint64_t steps = recurrence_most_steps(kind->arithmetic, trial_axis(trial, "chains"));
+    trial->limits = (SizeLimits){.granule = (uint64_t)trial_axis(trial, "group"),
+                                 .most = {state->most_items, steps / (uint64_t)trial_axis(trial, "unroll")}};
+}
+
+void chains_launch(Trial *trial) {
+    const ChainState *state = trial->state;
+    trial_enqueue(trial, state->kernel, trial->size.items,
+                  ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->starts), ARG_UINT(trial->seed),
+                            ARG_UINT(trial->size.iterations), ARG_INT(-1), ARG_INT(1), ARG_INT(2)));
+}
+
+static uint64_t steps_of(const Trial *trial) {
+    return trial->size.iterations * (uint64_t)trial_axis(trial, "unroll");
+}
+
+double chains_work(const Trial *trial) {
+    const int lanes = kind_of(trial)->arithmetic == ARITHMETIC_DOT8 ? 4 : trial_axis(trial, "width");
+    return 2.0 * lanes * trial_axis(trial, "chains") * (double)steps_of(trial) * (double)trial->size.items;
+}
+
+void chains_outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
+    ChainState *state = trial->state;
+    const int chains = trial_axis(trial, "chains"), width = trial_axis(trial, "width");
+    if (state->chains != chains || state->steps != steps_of(trial)) {
+        state->chains = chains;
+        state->steps = steps_of(trial);
+        recurrence_answers(kind_of(trial)->arithmetic, chains, state->steps, state->by_lane);
+    }
+    for (int place = 0; place < RECURRENCE_PERIOD; place++) {
+        uint32_t total = 0;
+        for (int lane = 0; lane < width; lane++)
+            total = total * RECURRENCE_WEIGHT + state->by_lane[(place + lane) % RECURRENCE_PERIOD];
+        state->by_item[place] = total;
+    }
+    outputs[0] = (Output){"out", state->out, .words = trial->size.items, .table = state->by_item,
+                          .period = RECURRENCE_PERIOD, .phase = trial->seed};
+}

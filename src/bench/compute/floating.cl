@@ -1,0 +1,43 @@
+// x = 1 - x and then x = 2 - x, each as a multiply-add, add one to x. Every value is a small integer, so
+// the answer is the same fused or not and in any rounding mode; yet floating-point arithmetic isn't
+// associative, so no compiler may merge two steps.
+#include "bench/compute/chains.cl"
+
+#if BITS == 16
+#include "bench/compute/half.cl"
+typedef Halves Reals;
+#define to_reals to_halves
+#define advance halves_multiply_add
+#define bits_of(reals) REINTERPRET(uint, widen(reals))
+#elif BITS == 32
+typedef VECTOR(float) Reals;
+#define to_reals(integers) CONVERT(float, integers)
+#define advance multiply_add
+#define bits_of(reals) REINTERPRET(uint, reals)
+#else
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef VECTOR(double) Reals;
+#define to_reals(integers) CONVERT(double, integers)
+#define advance multiply_add
+#define bits_of(reals) CONVERT(uint, REINTERPRET(ulong, reals) ^ (REINTERPRET(ulong, reals) >> 32))
+#endif
+
+kernel void chains(CHAIN_PARAMETERS) {
+    const Reals factor = to_reals((VECTOR(int))minus_one);
+    const Reals first = to_reals((VECTOR(int))one), second = to_reals((VECTOR(int))two);
+    Reals x[CHAINS];
+    EACH_CHAIN x[chain] = to_reals(start_of(chain));
+
+#pragma unroll 1
+    for (uint trip = 0; trip < iterations; trip++) {
+#pragma unroll
+        for (int step = 0; step < UNROLL; step += 2) {
+            EACH_CHAIN x[chain] = advance(x[chain], factor, first);
+            EACH_CHAIN x[chain] = advance(x[chain], factor, second);
+        }
+    }
+
+    Words total = 0;
+    EACH_CHAIN total = total * WEIGHT + mix_bits(bits_of(x[chain]));
+    out[get_global_id(0)] = fold_lanes(total, WEIGHT);
+}

@@ -1,0 +1,17 @@
+// Vectors of halves, by cl_khr_fp16 or, with a WIDTH of 2, by inline PTX.
+
+#if PTX
+#include "ocl/nvidia.cl"
+typedef uint Halves;
+#define to_halves(integers) nvidia_half2_from(convert_float2(integers))
+#define widen nvidia_half2_widen
+#define halves_add nvidia_half2_add
+#define halves_multiply_add nvidia_half2_fma
+#else
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+typedef VECTOR(half) Halves;
+#define to_halves(integers) CONVERT(half, integers)
+#define widen(halves) CONVERT(float, halves)
+#define halves_add(a, b) ((a) + (b))
+#define halves_multiply_add multiply_add
+#endif

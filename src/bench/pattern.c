@@ -1,0 +1,51 @@
+#include "bench/pattern.h"
+
+#include "base/text.h"
+#include <string.h>
+
+uint32_t pattern_hash(uint32_t number) {
+    uint32_t bits = (number + 1) * 0x9E3779B1;
+    bits = (bits ^ (bits >> 15)) * 0x85EBCA77;
+    return bits ^ (bits >> 13);
+}
+
+uint32_t *pattern_table(Trial *trial, uint32_t stream) {
+    uint32_t *table = scope_own(trial->scope, g_new(uint32_t, PATTERN_PERIOD), g_free);
+    for (uint32_t i = 0; i < PATTERN_PERIOD; i++)
+        table[i] = pattern_hash(stream * PATTERN_PERIOD + i);
+    return table;
+}
+
+uint64_t pattern_shift(const Trial *trial) {
+    return (uint64_t)(trial->seed % (PATTERN_SLACK_WORDS / PATTERN_PAGE_WORDS)) * PATTERN_PAGE_WORDS;
+}
+
+uint64_t pattern_grant(Trial *trial, uint64_t wanted, int on_device, int on_host) {
+    // Even a tiny run gets a buffer that holds the largest work-group's share.
+    const uint64_t bytes = trial_grant(trial, trial->settings->tiny ? 2 * MIB : wanted, on_device, on_host);
+    return bytes / sizeof(uint32_t) - PATTERN_SLACK_WORDS;
+}
+
+cl_mem pattern_buffer(Trial *trial, const uint32_t *table, uint64_t words) {
+    // A multiple of the period that even a slow device copies in a moment.
+    const uint64_t period = PATTERN_PERIOD * sizeof *table, longest_copy = 8 * period;
+    const uint64_t bytes = (words + PATTERN_SLACK_WORDS) * sizeof *table;
+    cl_mem buffer = scope_buffer(trial->scope, CL_MEM_READ_ONLY, bytes);
+    command_write_now(trial->scope, trial->queue, buffer, MIN(period, bytes), table);
+    for (uint64_t filled = period; filled < bytes && scope_finish(trial->scope);) {
+        const uint64_t length = MIN(MIN(filled, longest_copy), bytes - filled);
+        command_copy(trial->scope, trial->queue, buffer, 0, buffer, filled, length);
+        filled += length;
+    }
+    return buffer;
+}
+
+void pattern_fill_host(uint32_t *host, const uint32_t *table, uint64_t words) {
+    words += PATTERN_SLACK_WORDS;
+    for (uint64_t first = 0; host && first < words; first += PATTERN_PERIOD)
+        memcpy(host + first, table, MIN(PATTERN_PERIOD, words - first) * sizeof *table);
+}
+
+Output pattern_output(const Trial *trial, const char *name, cl_mem buffer, uint32_t *host, const uint32_t *table) {
+    return (Output){name, buffer, host, trial->size.items, table, PATTERN_PERIOD, .phase = pattern_shift(trial)};
+}

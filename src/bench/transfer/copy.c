@@ -1,0 +1,115 @@
+// transfer.write, transfer.read and transfer.duplex: copies between host memory and a buffer.
+#include "base/text.h"
+#include "bench/pattern.h"
+#include <string.h>
+
+typedef struct {
+    bool writes, reads;
+} Directions;
+
+typedef struct {
+    const uint32_t *table;
+    uint64_t most_words;
+    cl_command_queue read_queue;
+    uint32_t *host_source, *host_target;
+    cl_mem device_source, device_target;
+} CopyState;
+
+static uint32_t *host_memory(Trial *trial, uint64_t words) {
+    const bool pageable = trial->benchmark->parameter.name && strcmp(trial_parameter(trial), "pageable") == 0;
+    const uint64_t bytes = words * sizeof(uint32_t);
+    return pageable ? scope_pageable(trial->scope, bytes) : scope_pinned(trial->scope, trial->queue, bytes);
+}
+
+static void prepare(Trial *trial) {
+    const Directions *directions = trial->benchmark->variant;
+    CopyState *state = trial->state;
+    const int count = directions->writes + directions->reads;
+    const uint64_t words = state->most_words = pattern_grant(trial, 256 * MIB / (uint64_t)count, count, count);
+    trial->bytes_per_item = (uint64_t)count * sizeof(uint32_t);
+    state->table = pattern_table(trial, 0);
+    if (directions->writes) {
+        // Filled, for pages that were never touched are all one page of zeros, which stays in the cache.
+        state->host_source = host_memory(trial, words + PATTERN_SLACK_WORDS);
+        pattern_fill_host(state->host_source, state->table, words);
+        state->device_target = scope_buffer(trial->scope, CL_MEM_READ_ONLY, words * sizeof(uint32_t));
+    }
+    if (directions->reads) {
+        state->device_source = pattern_buffer(trial, state->table, words);
+        state->host_target = host_memory(trial, words);
+        state->read_queue = directions->writes ? scope_queue(trial->scope, 0) : trial->queue;
+    }
+    if (device_shares_host_memory(trial->device))
+        result_add_note(trial->result, "the device shares the host's memory, so a transfer is a copy within it");
+}
+
+static void configure(Trial *trial) {
+    const CopyState *state = trial->state;
+    trial->limits = (SizeLimits){PATTERN_PAGE_WORDS, {state->most_words, 1}};
+}
+
+static void launch(Trial *trial) {
+    const CopyState *state = trial->state;
+    const uint64_t shift = pattern_shift(trial), bytes = trial->size.items * sizeof(uint32_t);
+    // Each queue is flushed, or a driver might start the second only when the first has been waited for.
+    if (state->host_source) {
+        command_write(trial->scope, trial->queue, state->device_target, 0, bytes, state->host_source + shift);
+        command_flush(trial->scope, trial->queue);
+    }
+    if (state->host_target) {
+        command_read(trial->scope, state->read_queue, state->device_source, shift * sizeof(uint32_t), bytes,
+                     state->host_target);
+        command_flush(trial->scope, state->read_queue);
+    }
+}
+
+static double work(const Trial *trial) {
+    return (double)(trial->size.items * trial->bytes_per_item);
+}
+
+static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
+    const CopyState *state = trial->state;
+    if (state->host_source)
+        *outputs++ = pattern_output(trial, "device", state->device_target, NULL, state->table);
+    if (state->host_target)
+        *outputs = pattern_output(trial, "host", NULL, state->host_target, state->table);
+}
+
+#define COPY_BENCHMARK                                                                                       \
+    .revision = 1, .unit = UNIT_GBPS,                                                                        \
+    .checks = "The seed shifts where in the source each transfer starts, so every word that arrives differs " \
+              "from the last transfer's. The host knows them all from the data's period.",                   \
+    .timer = TIMER_HOST, .state_size = sizeof(CopyState), .prepare = prepare, .configure = configure,        \
+    .launch = launch, .work = work, .outputs = outputs
+
+#define ONE_WAY(call)                                                                                        \
+    .measures = "The rate of " call ". Pageable host memory is an ordinary allocation; pinned memory is a "  \
+                "mapped CL_MEM_ALLOC_HOST_PTR buffer, which a GPU can reach without a staging copy.",        \
+    .counts = "The bytes moved, over the host's time from the call to its completion.",                      \
+    .parameter = {"host", (const char *const[]){"pageable", "pinned", NULL}}, .bound = RESOURCE_LINK
+
+const Benchmark transfer_write = {
+    .id = "transfer.write",
+    .summary = "host to device",
+    .variant = &(const Directions){.writes = true},
+    ONE_WAY("clEnqueueWriteBuffer"),
+    COPY_BENCHMARK,
+};
+
+const Benchmark transfer_read = {
+    .id = "transfer.read",
+    .summary = "device to host",
+    .variant = &(const Directions){.reads = true},
+    ONE_WAY("clEnqueueReadBuffer"),
+    COPY_BENCHMARK,
+};
+
+const Benchmark transfer_duplex = {
+    .id = "transfer.duplex",
+    .summary = "both directions at once",
+    .measures = "The combined rate of a write and a read, in two queues at once, with pinned host memory.",
+    .counts = "The bytes moved in both directions, over the host's time until both have finished.",
+    .bound = RESOURCE_LINK_BOTH_WAYS,
+    .variant = &(const Directions){.writes = true, .reads = true},
+    COPY_BENCHMARK,
+};

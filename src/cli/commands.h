@@ -1,0 +1,21 @@
+// The commands, one file each. A command returns its exit status, and sets *error with EXIT_UNABLE.
+#pragma once
+
+#include "cli/options.h"
+#include "run/supervisor.h"
+
+typedef enum {
+    EXIT_DONE = 0,
+    EXIT_FOUND = 1,  // done, and some result is wrong, failed, crashed or timed out
+    EXIT_UNABLE = 2, // the job couldn't be done
+    EXIT_SIGNAL = 128, // plus the signal's number
+} ExitStatus;
+
+int command_run(const Options *options, GError **error);
+int command_devices(const Options *options, GError **error);
+int command_list(const Options *options, GError **error);
+int command_explain(const Options *options, GError **error);
+int command_report(const Options *options, GError **error);
+
+// For the commands that use a driver: reads --timeout, and from here on signals are caught.
+bool command_supervisor(const Options *options, Supervisor *supervisor, GError **error);

@@ -1,0 +1,70 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "run/plan.h"
+
+enum { INDENT = 2, COLUMNS = 96 };
+
+static void append_section(GString *out, const char *title, const char *text) {
+    style_append(g_string_append_c(out, '\n'), print_style(), INK_BOLD, "%s", title);
+    text_append_wrapped(g_string_append_c(out, '\n'), text, INDENT, COLUMNS);
+}
+
+static const char *ceiling_text(Resource bound) {
+    switch (bound) {
+    case RESOURCE_NONE:
+        return "None.";
+    case RESOURCE_MEMORY:
+        return "The memory's bus width x 2 x its clock, where NVML gives them.";
+    case RESOURCE_LINK:
+    case RESOURCE_LINK_BOTH_WAYS:
+        return "The PCIe link's rate before packet overhead, where NVML gives the link.";
+    case RESOURCE_LOCAL_MEMORY:
+        return "Compute units x bytes a cycle x clock, on a known architecture.";
+    case RESOURCE_FP16:
+    case RESOURCE_DOT8:
+        return "Compute units x lanes x 2 x clock, on a known architecture.";
+    default:
+        return "Compute units x lanes x 2 x clock, on a known architecture. On a CPU, a native loop.";
+    }
+}
+
+static char *axes_text(const Axis *axes) {
+    GString *out = g_string_new(NULL);
+    for (const Axis *axis = axes; axis->name; axis++) {
+        g_string_append_printf(out, "%s%s", axis == axes ? "" : "; ", axis->name);
+        for (int i = 0; i < axis->count; i++)
+            g_string_append_printf(out, "%s %d", i ? "," : ":", axis->values[i]);
+    }
+    return g_string_free(g_string_append_c(out, '.'), FALSE);
+}
+
+static char *explain(const Benchmark *benchmark) {
+    GString *out = g_string_new(NULL);
+    style_append(out, print_style(), INK_BOLD, "%s", benchmark->id);
+    g_string_append_printf(out, ": %s\nIn %s; %s is better. Revision %d.\n", benchmark->summary,
+                           unit_name(benchmark->unit), unit_more_is_better(benchmark->unit) ? "more" : "less",
+                           benchmark->revision);
+    append_section(out, "What it measures", benchmark->measures);
+    append_section(out, "How work is counted", benchmark->counts);
+    append_section(out, "How it is checked", benchmark->checks);
+    append_section(out, "Ceiling", ceiling_text(benchmark->bound));
+    if (benchmark->axes) {
+        g_autofree char *axes = axes_text(benchmark->axes);
+        append_section(out, "Shapes", axes);
+    }
+    return g_string_free(out, FALSE);
+}
+
+int command_explain(const Options *options, GError **error) {
+    if (!options->operands[0]) {
+        fail(error, ERROR_INPUT, "explain which benchmark? Try `cldyno explain compute.fp32`, or `cldyno list`");
+        return EXIT_UNABLE;
+    }
+    g_autoptr(GPtrArray) selected = plan_select(options->operands, error);
+    for (unsigned i = 0; selected && i < selected->len; i++) {
+        print_text(g_strdup(i ? "\n\n" : ""));
+        print_text(explain(((const Registration *)selected->pdata[i])->benchmark));
+    }
+    return selected ? EXIT_DONE : EXIT_UNABLE;
+}

@@ -1,0 +1,108 @@
+// Picks the command, and turns its outcome into a message and an exit status.
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "os/console.h"
+#include "run/plan.h"
+#include "run/worker.h"
+#include <string.h>
+
+typedef struct {
+    const char *name, *operands, *summary;
+    OptionSets sets;
+    int (*execute)(const Options *options, GError **error);
+} Command;
+
+// The first is the default.
+static const Command commands[] = {
+    {"run", "[SELECTOR...]", "Measure; with no selector, the default set", OPTIONS_ALL, command_run},
+    {"devices", "", "Show the devices, their ids and what they support",
+     OPTIONS_GENERAL | OPTIONS_JSON | OPTIONS_DEVICE, command_devices},
+    {"list", "[SELECTOR...]", "Show the benchmarks", OPTIONS_GENERAL | OPTIONS_JSON, command_list},
+    {"explain", "ID", "Say what a benchmark measures, how it counts work and how it is checked", OPTIONS_GENERAL,
+     command_explain},
+    {"report", "FILE...", "Show or convert saved results", OPTIONS_GENERAL | OPTIONS_JSON | OPTIONS_OUTPUT,
+     command_report},
+};
+
+bool command_supervisor(const Options *options, Supervisor *supervisor, GError **error) {
+    *supervisor = (Supervisor){.timeout = 60};
+    console_catch_signals();
+    return options_seconds("--timeout", options->timeout, &supervisor->timeout, error);
+}
+
+static char *help_for(const Command *command) {
+    GString *out = g_string_new(NULL);
+    if (command != commands) {
+        g_string_printf(out, "Usage: cldyno %s [OPTION...] %s", command->name, command->operands);
+        style_end_line(out);
+        g_string_append_printf(out, "%s.\n", command->summary);
+    } else {
+        g_string_assign(out, "Usage: cldyno [COMMAND] [OPTION...]\n"
+                             "Measures OpenCL devices at their limit, and checks every result.\n\n"
+                             "Commands (the default is run):\n");
+        for (const Command *each = commands; each < commands + G_N_ELEMENTS(commands); each++)
+            g_string_append_printf(out, "  %-8s%-17s %s\n", each->name, each->operands, each->summary);
+        g_string_append(out, "\nA selector is an id (compute.fp32), a family (memory), a glob ('*.read') or all.\n"
+                             "Exit status: 0 done; 1 a result is wrong, failed, crashed or timed out; 2 couldn't "
+                             "do the job.\n");
+    }
+    options_append_help(g_string_append(out, "\nOptions:\n"), command->sets);
+    return g_string_free(out, FALSE);
+}
+
+// A first operand that is neither a command nor a selector may be a misspelling of either.
+static bool check_not_misspelt_command(const char *word, GError **error) {
+    g_autoptr(GPtrArray) selected = plan_select((char *const[]){(char *)word, NULL}, NULL);
+    if (selected)
+        return true;
+    g_autoptr(GPtrArray) names = plan_selector_names();
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_ptr_array_insert(names, 0, g_strdup(commands[i].name));
+    return fail(error, ERROR_INPUT,
+                "no command or benchmark matches '%s'; did you mean '%s'? See `cldyno --help` and `cldyno list`",
+                word, text_nearest(word, (const char *const *)names->pdata));
+}
+
+// Options may stand before the command's name, so it takes a parse with all of them to find it.
+static const Command *find_command(char *const *arguments, bool *is_named, GError **error) {
+    g_auto(Options) options = {0};
+    if (!options_parse(arguments, commands->name, OPTIONS_ALL, &options, error))
+        return NULL;
+    const char *first = options.operands[0];
+    for (const Command *command = commands; first && command < commands + G_N_ELEMENTS(commands); command++) {
+        *is_named = strcmp(first, command->name) == 0;
+        if (*is_named)
+            return command;
+    }
+    return !first || options.help || check_not_misspelt_command(first, error) ? commands : NULL;
+}
+
+static int execute(char *const *arguments, GError **error) {
+    bool is_named = false;
+    const Command *command = find_command(arguments, &is_named, error);
+    g_auto(Options) options = {0};
+    if (!command || !options_parse(arguments, command->name, command->sets, &options, error))
+        return EXIT_UNABLE;
+    if (options.help || options.version) {
+        print_text(options.help ? help_for(command) : g_strdup("cldyno " CLDYNO_VERSION "\n"));
+        return EXIT_DONE;
+    }
+    Options without_name = options;
+    without_name.operands += is_named;
+    return command->execute(&without_name, error);
+}
+
+int main(int count, char **arguments) {
+    if (count == 2 && strcmp(arguments[1], WORKER_ARGUMENT) == 0)
+        return worker_main();
+    g_autoptr(GError) error = NULL;
+    const int status = execute(arguments, &error);
+    const int signal = console_caught_signal();
+    if (!error && !signal)
+        print_check(&error);
+    // An error that the signal caused isn't worth a message; a file that couldn't be saved is.
+    if (error && error->code != ERROR_STOPPED)
+        print_message("cldyno: %s", error->message);
+    return signal ? EXIT_SIGNAL + signal : error ? EXIT_UNABLE : status;
+}

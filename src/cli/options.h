@@ -1,0 +1,37 @@
+// The command line's options, as rows from which both parsing and --help follow.
+#pragma once
+
+#include "base/error.h"
+
+// Text is kept as the bytes that were typed, whatever the locale.
+typedef struct {
+    char **devices, **outputs;
+    char *format, *time, *timeout, *size, *search, *shapes_from, *dump, *build_options;
+    gboolean json, verbose, help, version;
+    char **operands;
+    char *const *command_line;
+} Options;
+
+// The sets of options; a command takes some of them.
+typedef enum {
+    OPTIONS_GENERAL = 1 << 0,
+    OPTIONS_JSON = 1 << 1,
+    OPTIONS_OUTPUT = 1 << 2,
+    OPTIONS_DEVICE = 1 << 3,
+    OPTIONS_MEASURE = 1 << 4,
+    OPTIONS_ALL = (1 << 5) - 1,
+} OptionSets;
+
+// Parses `arguments`, the program's name first. An option outside `sets` is an error that names `command`.
+bool options_parse(char *const *arguments, const char *command, OptionSets sets, Options *options, GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+void options_append_help(GString *out, OptionSets sets);
+
+// Reads the value of a flag that takes seconds; leaves *seconds alone if `text` is NULL.
+bool options_seconds(const char *flag, const char *text, double *seconds, GError **error);
+
+// Reads the value of a flag that is `usual` (or absent) or `other`.
+bool options_either(const char *flag, const char *text, const char *usual, const char *other, bool *is_other,
+                    GError **error);

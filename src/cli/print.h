@@ -1,0 +1,22 @@
+// Standard output, which takes results, and standard error, which takes everything else.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "report/style.h"
+
+Style print_style(void);
+
+// Takes over `text`. A failure is remembered for print_check.
+void print_text(char *text);
+void print_json(const json_t *value);
+
+// Whether all that was printed arrived.
+bool print_check(GError **error);
+
+// A line on standard error, with any control characters in it made harmless.
+void print_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void print_warnings(const json_t *warnings);
+
+// On a terminal, a line that whatever is printed next replaces. Elsewhere, an ordinary line.
+void print_progress(const char *text);

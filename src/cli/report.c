@@ -1,0 +1,49 @@
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/print.h"
+#include "report/table.h"
+
+static void show(const char *path, const json_t *document, bool is_one_of_many) {
+    if (is_one_of_many) {
+        GString *title = g_string_new(NULL);
+        style_append(title, print_style(), INK_BOLD, "== %s: %s, %s", path,
+                     json_get_text(json_object_get(document, "host"), "name"), json_get_text(document, "started"));
+        print_text(g_string_free(g_string_append(title, "\n\n"), FALSE));
+    }
+    print_text(table_render(document, print_style()));
+}
+
+static void free_document(void *document) {
+    json_decref(document);
+}
+
+int command_report(const Options *options, GError **error) {
+    const unsigned count = g_strv_length(options->operands);
+    if (count == 0) {
+        fail(error, ERROR_INPUT, "report which file? Save one with `cldyno -o result.json`");
+        return EXIT_UNABLE;
+    }
+    g_auto(Outputs) outputs = {0};
+    if (!outputs_open(options, &outputs, error))
+        return EXIT_UNABLE;
+    if (count > 1 && (options->outputs || outputs.printed)) {
+        fail(error, ERROR_INPUT, "-o, --json and --format convert one file at a time, and %u were given", count);
+        return EXIT_UNABLE;
+    }
+    g_autoptr(GPtrArray) documents = g_ptr_array_new_with_free_func(free_document);
+    for (unsigned i = 0; i < count; i++) {
+        g_ptr_array_add(documents, document_load(options->operands[i], error));
+        if (!documents->pdata[i])
+            return EXIT_UNABLE;
+    }
+    if (!outputs_save(&outputs, documents->pdata[0], true, error))
+        return EXIT_UNABLE;
+    for (unsigned i = 0; i < count; i++) {
+        print_text(g_strdup(i ? "\n" : ""));
+        if (outputs.printed)
+            print_text(outputs.printed->render(documents->pdata[i]));
+        else
+            show(options->operands[i], documents->pdata[i], count > 1);
+    }
+    return EXIT_DONE;
+}

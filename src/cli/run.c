@@ -1,0 +1,118 @@
+#include "run/run.h"
+
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/print.h"
+#include "os/console.h"
+#include "os/file.h"
+#include "os/host.h"
+#include "report/table.h"
+#include <errno.h>
+#include <math.h>
+
+typedef struct {
+    const Outputs *outputs;
+    json_t *document;
+    double started;
+    GError *save_error;
+} Progress;
+
+static void show_start(void *data, const json_t *device, const char *label, unsigned index, unsigned count) {
+    (void)data;
+    g_autofree char *line =
+        g_strdup_printf("[%u/%u] %s on %s", index + 1, count, label, json_get_text(device, "name"));
+    print_progress(line);
+}
+
+static void show_log(const char *line, void *data) {
+    (void)data;
+    print_message("    %s", line);
+}
+
+static void stamp_duration(const Progress *progress) {
+    json_object_set_new(progress->document, "seconds", json_real(round(1e3 * (host_now() - progress->started)) / 1e3));
+}
+
+// After every result, so that even SIGKILL loses only the one under way.
+static bool save_so_far(void *data) {
+    Progress *progress = data;
+    stamp_duration(progress);
+    return outputs_save(progress->outputs, progress->document, false, &progress->save_error);
+}
+
+static void show_device(void *data, const json_t *device) {
+    const Progress *progress = data;
+    if (!progress->outputs->printed)
+        print_text(table_render_device(device, print_style()));
+}
+
+static bool prepare_dump_folder(const char *folder, GError **error) {
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail(error, ERROR_SYSTEM, "--dump: can't create the folder %s: %s", folder, g_strerror(errno));
+    g_autofree char *inside = g_build_filename(folder, "program.cl", NULL);
+    return file_check_writable(inside, error);
+}
+
+static bool read_run_options(const Options *options, double started, RunOptions *run, GError **error) {
+    double budget = 0;
+    if (!options_seconds("--time", options->time, &budget, error))
+        return false;
+    *run = (RunOptions){.deadline = budget > 0 ? started + budget : 0,
+                        .build_options = options->build_options,
+                        .dump_folder = options->dump};
+    return options_either("--size", options->size, "normal", "tiny", &run->tiny, error) &&
+           options_either("--search", options->search, "quick", "full", &run->exhaustive, error) &&
+           (!options->dump || prepare_dump_folder(options->dump, error));
+}
+
+static int conclude(Progress *progress, bool complete, GError **error) {
+    json_t *document = progress->document;
+    stamp_duration(progress);
+    json_object_set_new(document, "complete", json_boolean(complete));
+    // Saved before it is printed, for printing may block; and printed even if it can't be saved.
+    outputs_save(progress->outputs, document, true, progress->save_error ? NULL : &progress->save_error);
+    const Format *printed = progress->outputs->printed;
+    print_text(printed ? printed->render(document) : table_render_summary(document, print_style()));
+    print_warnings(json_object_get(document, "warnings"));
+    if (progress->save_error) {
+        g_propagate_error(error, progress->save_error);
+        return EXIT_UNABLE;
+    }
+    size_t counts[STATUS_COUNT];
+    document_count(document, counts);
+    for (Status status = STATUS_OK; status < STATUS_COUNT; status++)
+        if (counts[status] > 0 && status_is_finding(status))
+            return EXIT_FOUND;
+    return EXIT_DONE;
+}
+
+int command_run(const Options *options, GError **error) {
+    const double started = host_now();
+    g_autoptr(GPtrArray) selected = plan_select(options->operands, error);
+    g_auto(Outputs) outputs = {0};
+    RunOptions run;
+    Supervisor supervisor;
+    if (!selected || !command_supervisor(options, &supervisor, error) || !outputs_open(options, &outputs, error) ||
+        !read_run_options(options, started, &run, error))
+        return EXIT_UNABLE;
+    g_autoptr(json_t) shapes_from = options->shapes_from ? document_load(options->shapes_from, error) : NULL;
+    if (options->shapes_from && !shapes_from)
+        return EXIT_UNABLE;
+    run.shapes_from = shapes_from;
+    supervisor.log = options->verbose ? show_log : NULL;
+
+    g_autoptr(json_t) document = document_new(options->command_line);
+    json_object_set_new(document, "complete", json_false());
+    g_autoptr(GPtrArray) targets =
+        discover_targets(&supervisor, options->devices, json_object_get(document, "warnings"), error);
+    if (!targets) {
+        supervisor_dismiss(&supervisor);
+        return EXIT_UNABLE;
+    }
+    g_autoptr(GArray) cases = plan_cases(selected);
+    Progress progress = {.outputs = &outputs, .document = document, .started = started};
+    const RunObserver observer = {show_start, save_so_far, show_device, &progress};
+    const bool complete = run_measure(&supervisor, targets, cases, &run, &observer, document);
+    supervisor_dismiss(&supervisor);
+    return conclude(&progress, complete, error);
+}

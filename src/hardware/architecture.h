@@ -1,0 +1,33 @@
+// What each GPU architecture can do in one clock cycle.
+#pragma once
+
+#include "ocl/device.h"
+
+// The part of a device that bounds a benchmark.
+typedef enum {
+    RESOURCE_NONE,
+    RESOURCE_FP64,
+    RESOURCE_FP32,
+    RESOURCE_FP16,
+    RESOURCE_INT32,
+    RESOURCE_INT16,
+    RESOURCE_DOT8,
+    RESOURCE_LOCAL_MEMORY,
+    RESOURCE_MEMORY,
+    RESOURCE_LINK,
+    RESOURCE_LINK_BOTH_WAYS,
+    RESOURCE_COUNT,
+} Resource;
+
+typedef struct {
+    const char *name;
+    // For each compute unit as OpenCL counts them: multiply-add lanes, or bytes of local memory.
+    // 0 where no vendor document gives the figure, and then there is no ceiling.
+    int per_cycle[RESOURCE_COUNT];
+} Architecture;
+
+// NULL for an architecture that isn't in the table.
+const Architecture *architecture_of(const Device *device);
+
+// By key: "sm_90", "gfx1100", or "intel_12.55" for an Intel IP version.
+const Architecture *architecture_find(const char *key);

@@ -1,0 +1,76 @@
+// A benchmark is a const descriptor. It says what to run and what the answer must be; timing, repetition,
+// checking, statistics and clean-up are the engine's. docs/adding-a-benchmark.md walks through one.
+#pragma once
+
+#include "hardware/architecture.h"
+#include "measure/shape.h"
+#include "result/unit.h"
+
+typedef struct Trial Trial;
+
+// Something that a launch writes, and what each 32-bit word of it must be for the current seed and size.
+typedef struct {
+    const char *name;
+    cl_mem buffer; // where it is: in a buffer,
+    uint32_t *host; // or else in host memory
+    uint64_t words;
+
+    // Word i must be table[(phase + i) % period],
+    const uint32_t *table;
+    uint64_t period, phase;
+    // or else this.
+    uint32_t (*expected)(const Trial *trial, uint64_t index);
+
+    bool is_staged; // `stage` rewrites all of it, so it needs no poison, and may be read-only
+} Output;
+
+enum { MOST_OUTPUTS = 2 };
+
+typedef enum {
+    TIMER_DEVICE, // event times where the host's clock bears them out, and that clock otherwise
+    TIMER_HOST,   // always the host's clock: the driver's own work is part of what is measured
+    TIMER_DELAY,  // the wait from queued to started, which only event times can give
+} Timer;
+
+// What is measured varies with a parameter: each value makes a result of its own.
+typedef struct {
+    const char *name;
+    const char *const *values; // ends with NULL
+} Parameter;
+
+typedef struct Benchmark {
+    const char *id;
+    int revision; // raise it when the counted work changes
+    Unit unit;
+    Parameter parameter;
+
+    // For `list` and `explain`: a phrase, then sentences.
+    const char *summary, *measures, *counts, *checks;
+
+    const char *source; // the .cl file, below src/
+    const Axis *axes;   // searched in this order; ends with a nameless one
+    Resource bound;     // what sets its ceiling
+    Timer timer;
+    double launch_seconds; // how long a timed launch should take, if not the engine's default
+    bool loops;            // its iterations are a loop in the kernel, so time must grow with them
+
+    const void *variant; // for callbacks that several benchmarks share
+    size_t state_size;   // of trial->state, which starts as zeros
+
+    // Why the device can't run it, or NULL. Optional.
+    const char *(*unsupported)(const Trial *trial);
+    // Once: allocates and fills buffers, and may narrow trial->space.
+    void (*prepare)(Trial *trial);
+    // For each shape: gets the kernel and sets trial->limits.
+    void (*configure)(Trial *trial);
+    // Before each launch, untimed. Optional.
+    void (*stage)(Trial *trial);
+    // Enqueues the timed work for trial->size and trial->seed.
+    void (*launch)(Trial *trial);
+    // The operations, bytes or launches of that work.
+    double (*work)(const Trial *trial);
+    // Describes what that work writes.
+    void (*outputs)(Trial *trial, Output outputs[MOST_OUTPUTS]);
+    // After sampling: adds notes or details that follow from the value. Optional.
+    void (*annotate)(Trial *trial, double value);
+} Benchmark;

@@ -1,0 +1,177 @@
+#include "measure/engine.h"
+
+#include "base/text.h"
+#include "measure/launch.h"
+#include "measure/native.h"
+#include "measure/sampler.h"
+#include "measure/tune.h"
+#include "measure/verify.h"
+#include <math.h>
+
+// How one result's time is spent, in seconds.
+typedef struct {
+    double launch, search, sampling;
+} Schedule;
+
+static Schedule schedule_for(const Trial *trial) {
+    const Settings *settings = trial->settings;
+    // Long enough to dwarf a launch's overhead, and on a CPU the time that threads take to find their cores.
+    double launch = device_is_cpu(trial->device) ? 0.02 : 0.01;
+    if (trial->benchmark->launch_seconds > 0)
+        launch = trial->benchmark->launch_seconds;
+    if (settings->tiny)
+        return (Schedule){0};
+    if (settings->seconds > 0)
+        return (Schedule){fmin(launch, settings->seconds / 25), 0.35 * settings->seconds, 0.3 * settings->seconds};
+    // The search's limit is for very slow compilers. One that bit often would make the shape depend on
+    // whether the driver's cache is warm.
+    return (Schedule){launch, settings->exhaustive ? INFINITY : 10, 0.25};
+}
+
+// Caches that drivers don't report reach 256 MB.
+static void warn_of_cache(Trial *trial, uint64_t working_set) {
+    const uint64_t known = device_is_cpu(trial->device) ? host_cache_bytes() : 0;
+    const uint64_t cache = MAX(known > 0 ? known : 128 * MIB, trial->device->cache_bytes);
+    if (trial->benchmark->bound == RESOURCE_MEMORY && working_set < 4 * cache && !trial->settings->tiny)
+        result_add_note(trial->result, "the working set is only %s, so part of it may fit in a cache",
+                        text_bytes(working_set).text);
+}
+
+static void record_shape(Trial *trial) {
+    json_t *shape = shape_to_json(&trial->space, trial->shape);
+    json_object_set_new(shape, "items", json_integer((json_int_t)trial->size.items));
+    json_object_set_new(shape, "iterations", json_integer((json_int_t)trial->size.iterations));
+    const uint64_t working_set = trial->bytes_per_item * trial->size.items;
+    if (working_set > 0)
+        json_object_set_new(shape, "working_set_bytes", json_integer((json_int_t)working_set));
+    json_object_set_new(trial->result, "shape", shape);
+}
+
+static void record_samples(Trial *trial, const Samples *samples) {
+    double values[SAMPLER_MOST_SAMPLES];
+    const EventVerdict verdict = launch_values(trial, samples->timings, samples->count, values);
+    const char *complaint = timer_complaint(verdict);
+    if (trial->benchmark->timer == TIMER_DELAY && verdict != EVENTS_GOOD) {
+        scope_fail(trial->scope, ERROR_UNSUPPORTED, "only event times can measure it, and %s",
+                   complaint ? complaint : "the host's clock can't confirm them");
+        return;
+    }
+    result_set_samples(trial->result, values, samples->count);
+    result_set_detail(trial->result, "timer", json_string(verdict == EVENTS_GOOD ? "events" : "host"));
+    result_set_detail(trial->result, "work_per_launch", json_integer((json_int_t)trial->benchmark->work(trial)));
+    if (complaint)
+        result_add_note(trial->result, "timed by the host's clock: %s", complaint);
+    if (trial->settings->tiny)
+        result_add_note(trial->result, "--size tiny checks answers; its figures say nothing about speed");
+    warn_of_cache(trial, trial->bytes_per_item * trial->size.items);
+    if (trial->benchmark->annotate)
+        trial->benchmark->annotate(trial, result_summary(trial->result).median);
+}
+
+static void record_ceiling(Trial *trial, Ceiling ceiling) {
+    if (ceiling.value <= 0)
+        return;
+    g_autofree char *excess = ceiling_explain_excess(&ceiling, result_summary(trial->result));
+    result_set_ceiling(trial->result, ceiling.value, ceiling.formula, excess != NULL);
+    if (excess)
+        result_add_note(trial->result, "%s", excess);
+}
+
+// A value that leaves nothing worth another build; 0 if the ceiling is unknown or may be too low to stop at.
+static double good_enough(const Ceiling *ceiling, const Native *native) {
+    if (native)
+        return 0.93 * native_estimate(native);
+    if (ceiling->basis == BASIS_MEMORY_BUS)
+        return 0.95 * ceiling->value; // refreshing takes most of the rest
+    return ceiling->basis == BASIS_MEASURED_CLOCK ? 0.975 * ceiling->value : 0;
+}
+
+static void attempt(Trial *trial) {
+    const Benchmark *benchmark = trial->benchmark;
+    const Schedule schedule = schedule_for(trial);
+    const double search_deadline = host_now() + schedule.search;
+    Scope *scope = trial->scope;
+
+    const char *lack = benchmark->unsupported ? benchmark->unsupported(trial) : NULL;
+    if (lack)
+        scope_fail(scope, ERROR_UNSUPPORTED, "%s", lack);
+    if (!scope->error)
+        benchmark->prepare(trial);
+    if (scope->error)
+        return;
+
+    const Ceiling ceiling = ceiling_of(&trial->session->hardware, benchmark->bound);
+    g_autoptr(Native) native = device_is_cpu(trial->device) && !trial->settings->tiny ? native_new(benchmark->bound, schedule.launch) : NULL;
+    tune(trial, (Goal){schedule.launch, search_deadline, good_enough(&ceiling, native)});
+    if (scope->error)
+        return;
+
+    const Workload alone = launch_workload(trial);
+    const Workload workload = native ? native_alternating_with(native, &alone) : alone;
+    const ProcessorTime before = host_processor_time();
+    Samples samples;
+    verify_poison(trial);
+    if (!sampler_run(&workload, trial->size, schedule.sampling * (native ? 2 : 1), &samples))
+        return;
+    verify_whole(trial);
+    if (!scope->error)
+        record_samples(trial, &samples);
+    if (scope->error)
+        return;
+
+    record_ceiling(trial, native ? native_ceiling(native, samples.count) : ceiling);
+    g_autofree char *other_work = session_other_work(trial->session, before);
+    if (other_work)
+        result_add_note(trial->result, "%s", other_work);
+}
+
+// Lowers the allowance after a refusal. False if there is nothing left to give up.
+static bool ask_for_less(const Trial *trial, Allowance *allowance, int largest_group) {
+    const ErrorCode code = (ErrorCode)trial->scope->error->code;
+    const int group = trial_axis(trial, "group");
+    // CL_OUT_OF_RESOURCES is put down to the group until even a group of 1 gets it, and then to memory.
+    const bool memory_suspected = allowance->buffer_bytes != UINT64_MAX;
+    if (group > 1 && (code == ERROR_GROUP || (code == ERROR_RESOURCES && !memory_suspected))) {
+        allowance->group = group - 1;
+        return true;
+    }
+    if ((code != ERROR_MEMORY && code != ERROR_RESOURCES) || trial->granted_bytes == 0)
+        return false;
+    if (code == ERROR_RESOURCES && !memory_suspected)
+        allowance->group = largest_group;
+    allowance->buffer_bytes = trial->granted_bytes / 2;
+    return allowance->buffer_bytes >= MIB;
+}
+
+static Status status_of(const GError *error) {
+    return error->code == ERROR_UNSUPPORTED ? STATUS_UNSUPPORTED
+           : error->code == ERROR_WRONG     ? STATUS_WRONG
+                                            : STATUS_FAILED;
+}
+
+json_t *engine_measure(Session *session, const Benchmark *benchmark, const json_t *params,
+                       const Settings *settings) {
+    const size_t stated_group = session->device->largest_group;
+    const int largest_group = stated_group > 0 ? (int)MIN(stated_group, INT_MAX) : INT_MAX;
+    Allowance allowance = {largest_group, UINT64_MAX};
+    for (;;) {
+        g_autoptr(json_t) result = result_new(benchmark->id, benchmark->revision, params, benchmark->unit);
+        
+        g_autoptr(Trial) trial = trial_new(session, benchmark, settings, allowance, result);
+        if (allowance.group < largest_group)
+            result_add_note(result, "the driver refused groups of %d, so smaller ones were used",
+                            allowance.group + 1);
+        attempt(trial);
+        const GError *error = trial->scope->error;
+        if (error && ask_for_less(trial, &allowance, largest_group) && session_is_alive(session)) {
+            trial_log(trial, "%s; trying again with less", error->message);
+            continue;
+        }
+        if (error)
+            result_set_reason(result, status_of(error), error->message);
+        // A wrong result keeps its shape too, so that --shapes-from reproduces it.
+        if (!error || error->code == ERROR_WRONG)
+            record_shape(trial);
+        return g_steal_pointer(&result);
+    }
+}

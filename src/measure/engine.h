@@ -1,0 +1,8 @@
+// From a benchmark's descriptor to its result: prepare, tune, poison, sample, check, compare with the ceiling.
+#pragma once
+
+#include "measure/trial.h"
+
+// Always returns a result; what went wrong is its status and reason.
+json_t *engine_measure(Session *session, const Benchmark *benchmark, const json_t *params,
+                       const Settings *settings);

@@ -1,0 +1,87 @@
+#include "measure/launch.h"
+
+#include "measure/verify.h"
+
+static cl_ulong greatest_common_divisor(cl_ulong a, cl_ulong b) {
+    while (b) {
+        const cl_ulong rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+// Seconds since the trial's first event time. A driver's word for its timer's resolution isn't taken: the
+// resolution is the greatest step that divides all the times seen.
+static double event_time(Trial *trial, cl_event event, cl_profiling_info moment) {
+    cl_ulong stamp = 0;
+    if (cl.GetEventProfilingInfo(event, moment, sizeof stamp, &stamp, NULL) != CL_SUCCESS || stamp == 0)
+        return 0;
+    if (trial->first_stamp == 0)
+        trial->first_stamp = stamp;
+    const cl_ulong distance = MAX(stamp, trial->first_stamp) - MIN(stamp, trial->first_stamp);
+    trial->tick_nanoseconds = greatest_common_divisor(trial->tick_nanoseconds, distance);
+    return (double)distance * (stamp < trial->first_stamp ? -1e-9 : 1e-9);
+}
+
+static void read_events(Trial *trial, Timing *timing) {
+    GPtrArray *events = trial->events;
+    if (!events || events->len == 0)
+        return;
+    const double start = event_time(trial, events->pdata[0], CL_PROFILING_COMMAND_START);
+    timing->device = event_time(trial, events->pdata[events->len - 1], CL_PROFILING_COMMAND_END) - start;
+    for (unsigned i = 0; trial->benchmark->timer == TIMER_DELAY && i < events->len; i++)
+        timing->delay += event_time(trial, events->pdata[i], CL_PROFILING_COMMAND_START) -
+                         event_time(trial, events->pdata[i], CL_PROFILING_COMMAND_QUEUED);
+    g_ptr_array_set_size(events, 0);
+}
+
+static bool launch(void *self, Size size, Timing *timing) {
+    Trial *trial = self;
+    trial->size = size;
+    trial->seed = trial->session->next_seed++;
+    if (trial->benchmark->stage && !trial->scope->error)
+        trial->benchmark->stage(trial);
+    if (!scope_finish(trial->scope))
+        return false;
+
+    const double start = host_now();
+    trial->benchmark->launch(trial);
+    scope_finish(trial->scope);
+    *timing = (Timing){.host = host_now() - start};
+
+    read_events(trial, timing);
+    verify_witness(trial);
+    return !trial->scope->error;
+}
+
+Workload launch_workload(Trial *trial) {
+    return (Workload){launch, host_now, trial};
+}
+
+// A delay is far shorter than its launch, so a timer that is good for the one may not be for the other.
+static EventVerdict judge_delays(const Timing *timings, size_t count, double launches, double tick) {
+    for (size_t i = 0; i < count; i++) {
+        if (timings[i].delay > timings[i].host)
+            return EVENTS_TOO_LONG;
+        if (timings[i].delay == 0)
+            return EVENTS_ABSENT;
+        if (timings[i].delay / launches < tick)
+            return EVENTS_COARSE;
+    }
+    return EVENTS_GOOD;
+}
+
+EventVerdict launch_values(const Trial *trial, const Timing *timings, size_t count, double *values) {
+    const Benchmark *benchmark = trial->benchmark;
+    const double work = benchmark->work(trial), tick = (double)trial->tick_nanoseconds * 1e-9;
+    EventVerdict verdict = benchmark->timer == TIMER_HOST ? EVENTS_UNCONFIRMED : timer_judge(timings, count, tick);
+    // A tiny run's figures carry a warning already, and its batches are too short to confirm anything.
+    if (benchmark->timer == TIMER_DELAY && (verdict == EVENTS_GOOD || (verdict == EVENTS_UNCONFIRMED && trial->settings->tiny)))
+        verdict = judge_delays(timings, count, work, tick);
+    for (size_t i = 0; i < count; i++) {
+        const double by_events = benchmark->timer == TIMER_DELAY ? timings[i].delay : timings[i].device;
+        values[i] = unit_value(benchmark->unit, work, verdict == EVENTS_GOOD ? by_events : timings[i].host);
+    }
+    return verdict;
+}

@@ -1,0 +1,22 @@
+// A CPU device's ceiling: a native loop on every processor, calibrated as a kernel is. Its launches
+// alternate with the kernel's, so that a changing clock or a noisy neighbour affects both alike.
+#pragma once
+
+#include "hardware/ceiling.h"
+#include "measure/workload.h"
+
+typedef struct Native Native;
+
+// NULL for a resource that has no native loop.
+Native *native_new(Resource resource, double launch_seconds);
+void native_free(Native *native);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Native, native_free)
+
+// The best rate seen while calibrating.
+double native_estimate(const Native *native);
+
+// A workload that follows each of `device`'s launches with one of the loop.
+Workload native_alternating_with(Native *native, const Workload *device);
+
+// From the last `count` of those launches. No ceiling if the loop's own answer was ever wrong.
+Ceiling native_ceiling(const Native *native, size_t count);

@@ -1,0 +1,15 @@
+// Warming up, then sampling until the median is known well enough.
+#pragma once
+
+#include "measure/workload.h"
+#include <stddef.h>
+
+enum { SAMPLER_MOST_SAMPLES = 200 };
+
+typedef struct {
+    Timing timings[SAMPLER_MOST_SAMPLES];
+    size_t count;
+} Samples;
+
+// Spends about `seconds` at the most, but always takes SUMMARY_MIN_SAMPLES.
+bool sampler_run(const Workload *workload, Size size, double seconds, Samples *samples);

@@ -1,0 +1,66 @@
+#include "measure/session.h"
+
+#include "hardware/load_clock.h"
+#include "ocl/command.h"
+
+// Other work below this share of a device isn't worth a note.
+static const double BUSY_SHARE = 0.15;
+
+// Processor time is accounted in ticks of 10 ms, which say nothing about a shorter while than this.
+static const double SHORTEST_ACCOUNTING = 0.2;
+
+Session *session_open(const Device *device) {
+    Session *session = g_new0(Session, 1);
+    session->device = device;
+    session->next_seed = g_random_int() >> 2; // leaves kernels room to add to it
+    session->nvml = nvml_open(device);
+    session->utilisation_before = nvml_utilisation(session->nvml);
+    session->scope = scope_new(device, NULL);
+    const double measured = session->scope->error ? 0 : load_clock_mhz(device, session->scope->context);
+    session->hardware = (Hardware){.architecture = architecture_of(device),
+                                   .compute_units = device->compute_units,
+                                   .clock_mhz = measured > 0 ? measured : device->clock_mhz,
+                                   .clock_measured = measured > 0,
+                                   .board = nvml_board_facts(session->nvml)};
+    return session;
+}
+
+void session_close(Session *session) {
+    scope_free(session->scope);
+    nvml_close(session->nvml);
+    g_free(session);
+}
+
+bool session_is_alive(const Session *session) {
+    if (session->scope->error)
+        return false;
+    cl_uint word = 0;
+    g_autoptr(Scope) scope = scope_new(session->device, session->scope->context);
+    cl_command_queue queue = scope_queue(scope, 0);
+    cl_mem buffer = scope_buffer(scope, CL_MEM_READ_WRITE, sizeof word);
+    command_write(scope, queue, buffer, 0, sizeof word, &word);
+    command_read(scope, queue, buffer, 0, sizeof word, &word);
+    return scope_finish(scope);
+}
+
+static char *other_work_on_host(ProcessorTime before) {
+    const ProcessorTime now = host_processor_time();
+    const double elapsed = now.elapsed - before.elapsed;
+    const double others = (now.busy - before.busy) - (now.own - before.own);
+    if (elapsed < SHORTEST_ACCOUNTING * host_processors() || others < BUSY_SHARE * elapsed)
+        return NULL;
+    // In steps of 10%, so that a table needs few notes.
+    return g_strdup_printf("other work took about %.0f0%% of the processors' time", 10 * others / elapsed);
+}
+
+char *session_other_work(const Session *session, ProcessorTime before) {
+    if (device_is_cpu(session->device))
+        return other_work_on_host(before);
+    const unsigned processes = nvml_compute_processes(session->nvml);
+    if (processes > 1)
+        return g_strdup_printf("other work may share the GPU: NVML lists %u compute processes on it", processes);
+    if (session->utilisation_before >= 100 * BUSY_SHARE)
+        return g_strdup_printf("other work kept the GPU %u%% busy just before the run",
+                               session->utilisation_before);
+    return NULL;
+}

@@ -1,0 +1,24 @@
+// One device, opened for measuring.
+#pragma once
+
+#include "hardware/ceiling.h"
+#include "ocl/scope.h"
+#include "os/host.h"
+
+typedef struct {
+    const Device *device;
+    Scope *scope; // owns the context; its error is why the device couldn't be opened
+    Hardware hardware;
+    Nvml *nvml;
+    unsigned utilisation_before; // percent, before this process gave the GPU any work
+    uint32_t next_seed;
+} Session;
+
+Session *session_open(const Device *device);
+void session_close(Session *session);
+
+// Whether the driver can still move a word to the device and back. After a GPU reset it may not.
+bool session_is_alive(const Session *session);
+
+// A sentence about other programs' work on the device since `before`, or NULL if there was none to speak of.
+char *session_other_work(const Session *session, ProcessorTime before);

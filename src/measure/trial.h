@@ -1,0 +1,80 @@
+// One attempt at one benchmark on one device: what a benchmark's callbacks work with. Errors go to the
+// scope and stick there, so a callback reads from top to bottom and checks nothing.
+#pragma once
+
+#include "measure/benchmark.h"
+#include "measure/calibrate.h"
+#include "measure/session.h"
+#include "ocl/command.h"
+#include "result/result.h"
+
+// The user's choices for one result.
+typedef struct {
+    bool tiny, exhaustive;
+    double seconds;            // the budget; 0 for the engine's own
+    const char *build_options; // appended to cldyno's
+    const char *dump_prefix;   // or NULL
+    const json_t *shape;       // a saved shape to use in place of a search, or NULL
+    void (*log)(const char *line, void *data); // for --verbose, or NULL
+    void *log_data;
+} Settings;
+
+// What an attempt may ask of the driver. The engine lowers it, and tries again, when the driver refuses.
+typedef struct {
+    int group;
+    uint64_t buffer_bytes;
+} Allowance;
+
+struct Trial {
+    const Benchmark *benchmark;
+    const Settings *settings;
+    Session *session;
+    const Device *device;
+    Scope *scope;
+    cl_command_queue queue;
+    json_t *result; // for notes and details
+    void *state;
+
+    // Set by the benchmark.
+    Space space;
+    SizeLimits limits;
+    uint64_t bytes_per_item; // if its items make a working set
+
+    // Set by the engine.
+    Shape shape;
+    Size size;
+    uint32_t seed; // one more for each launch, so `seed % n` never repeats in consecutive launches
+
+    // The engine's own.
+    Allowance allowance;
+    uint64_t granted_bytes;
+    GHashTable *kernels;
+    GPtrArray *events; // NULL unless the queue gives event times
+    cl_ulong first_stamp, tick_nanoseconds;
+    uint32_t *readback;
+};
+
+Trial *trial_new(Session *session, const Benchmark *benchmark, const Settings *settings, Allowance allowance,
+                 json_t *result);
+void trial_free(Trial *trial);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
+
+// The value of the benchmark's parameter.
+const char *trial_parameter(const Trial *trial);
+
+// The current shape's value on an axis.
+int trial_axis(const Trial *trial, const char *name);
+
+// How large each of that many buffers on the device and on the host may be: `wanted`, or less with a note.
+uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host);
+
+// A kernel of the benchmark's source, built with the shape's macros and `options`.
+cl_kernel trial_kernel(Trial *trial, const char *name, const char *options, ...) G_GNUC_PRINTF(3, 4);
+
+// A kernel of any source, built with `options` alone.
+cl_kernel trial_helper_kernel(Trial *trial, const char *source, const char *name, const char *options);
+
+// Enqueues a kernel as part of the timed work, in groups of the shape's size.
+void trial_enqueue(Trial *trial, cl_kernel kernel, uint64_t items, const Argument *arguments);
+
+void trial_log(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,13 @@
+// Choosing a trial's shape and size.
+#pragma once
+
+#include "measure/trial.h"
+
+typedef struct {
+    double launch_seconds; // how long a launch of the chosen size should take
+    double deadline;       // the search ends then,
+    double good_enough;    // or on reaching this value, unless it is 0
+} Goal;
+
+// Leaves the trial configured, with its shape and size set.
+void tune(Trial *trial, Goal goal);

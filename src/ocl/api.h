@@ -1,0 +1,39 @@
+// The OpenCL 1.2 entry points, taken from the system's loader at run time: `cl.Finish` is clFinish.
+#pragma once
+
+#include "base/error.h"
+
+// The headers are asked for 3.0 so that they name its queries; only 1.2's functions are called.
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+// clang-format off
+#define OCL_FUNCTIONS(X) \
+    X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo) \
+    X(CreateContext) X(ReleaseContext) X(CreateCommandQueue) X(ReleaseCommandQueue) X(Flush) X(Finish) \
+    X(CreateBuffer) X(ReleaseMemObject) X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) \
+    X(EnqueueFillBuffer) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
+    X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(GetProgramInfo) X(ReleaseProgram) \
+    X(CreateKernel) X(SetKernelArg) X(GetKernelWorkGroupInfo) X(EnqueueNDRangeKernel) X(ReleaseKernel) \
+    X(GetEventProfilingInfo) X(ReleaseEvent)
+// clang-format on
+
+typedef struct {
+#define DECLARE(name) __typeof__(cl##name) *(name);
+    OCL_FUNCTIONS(DECLARE)
+#undef DECLARE
+} OclApi;
+
+extern OclApi cl;
+
+bool ocl_load(GError **error);
+
+// "CL_INVALID_VALUE", or "an unknown error".
+const char *ocl_status_name(cl_int status);
+
+// Whoever watches for hangs is told before each driver call that may take long. `activity` completes
+// "the driver hung while ...".
+void ocl_watch(void (*watcher)(const char *activity, void *data), void *data);
+void ocl_announce(const char *activity);

@@ -1,0 +1,222 @@
+#include "ocl/device.h"
+
+#include <string.h>
+
+// The text that `getter` (clGetDeviceInfo or clGetPlatformInfo) returns, or "".
+#define QUERY_TEXT(getter, object, query, text)                                                              \
+    do {                                                                                                     \
+        size_t size = 0;                                                                                     \
+        getter(object, query, 0, NULL, &size);                                                               \
+        size = MIN(size, LONGEST_TEXT);                                                                      \
+        (text) = g_malloc0(size + 1);                                                                        \
+        getter(object, query, size, text, NULL);                                                             \
+        g_strstrip(text);                                                                                    \
+    } while (0)
+
+enum { LONGEST_TEXT = 1 << 16, MOST_HANDLES = 256 };
+
+static char *device_text(const Device *device, cl_device_info query) {
+    char *text;
+    QUERY_TEXT(cl.GetDeviceInfo, device->handle, query, text);
+    return text;
+}
+
+static char *platform_name(cl_platform_id platform) {
+    char *text;
+    QUERY_TEXT(cl.GetPlatformInfo, platform, CL_PLATFORM_NAME, text);
+    return text;
+}
+
+bool device_query(const Device *device, cl_device_info query, void *value, size_t size) {
+    if (cl.GetDeviceInfo(device->handle, query, size, value, NULL) == CL_SUCCESS)
+        return true;
+    memset(value, 0, size);
+    return false;
+}
+
+#define FIELD(query, name)                                                                                   \
+    { query, offsetof(Device, name), sizeof(((Device *)NULL)->name) }
+static const struct {
+    cl_device_info query;
+    size_t offset, size;
+} numbers[] = {
+    FIELD(CL_DEVICE_TYPE, type),
+    FIELD(CL_DEVICE_VENDOR_ID, vendor_id),
+    FIELD(CL_DEVICE_MAX_COMPUTE_UNITS, compute_units),
+    FIELD(CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_mhz),
+    FIELD(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, float_lanes),
+    FIELD(CL_DEVICE_GLOBAL_MEM_SIZE, memory_bytes),
+    FIELD(CL_DEVICE_MAX_MEM_ALLOC_SIZE, largest_buffer),
+    FIELD(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache_bytes),
+    FIELD(CL_DEVICE_LOCAL_MEM_SIZE, local_bytes),
+    FIELD(CL_DEVICE_MAX_WORK_GROUP_SIZE, largest_group),
+    FIELD(CL_DEVICE_HOST_UNIFIED_MEMORY, unified_memory),
+};
+
+static void read_facts(Device *device) {
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        device_query(device, numbers[i].query, (char *)device + numbers[i].offset, numbers[i].size);
+    device->platform = platform_name(device->platform_handle);
+    device->name = device_text(device, CL_DEVICE_NAME);
+    device->vendor = device_text(device, CL_DEVICE_VENDOR);
+    device->driver = device_text(device, CL_DRIVER_VERSION);
+    device->version = device_text(device, CL_DEVICE_VERSION);
+    device->extensions = device_text(device, CL_DEVICE_EXTENSIONS);
+    g_autofree char *profile = device_text(device, CL_DEVICE_PROFILE);
+    device->embedded_profile = strcmp(profile, "EMBEDDED_PROFILE") == 0;
+    if (device_has_extension(device, "cl_nv_device_attribute_query")) {
+        cl_uint major, minor;
+        device_query(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &major, sizeof major);
+        device_query(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, &minor, sizeof minor);
+        device->nvidia_capability = (int)(major * 10 + minor);
+    }
+}
+
+static void device_free(void *data) {
+    Device *device = data;
+    g_free(device->name);
+    g_free(device->vendor);
+    g_free(device->platform);
+    g_free(device->driver);
+    g_free(device->version);
+    g_free(device->extensions);
+    g_free(device);
+}
+
+static void discover_platform(cl_platform_id platform, unsigned index, GPtrArray *devices, json_t *warnings) {
+    cl_device_id handles[MOST_HANDLES];
+    cl_uint count = 0;
+    ocl_announce("listing devices");
+    const cl_int status = cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_HANDLES, handles, &count);
+    if (status != CL_SUCCESS || count == 0) {
+        g_autofree char *name = platform_name(platform);
+        g_autofree char *warning =
+            status == CL_SUCCESS || status == CL_DEVICE_NOT_FOUND
+                ? g_strdup_printf("platform '%s' has no devices", name)
+                : g_strdup_printf("platform '%s' can't list its devices: %s", name, ocl_status_name(status));
+        json_array_append_new(warnings, json_text(warning));
+        return;
+    }
+    for (unsigned i = 0; i < MIN(count, MOST_HANDLES); i++) {
+        Device *device = g_new(Device, 1);
+        *device =
+            (Device){.platform_handle = platform, .handle = handles[i], .platform_index = index, .index = i};
+        read_facts(device);
+        g_ptr_array_add(devices, device);
+    }
+}
+
+GPtrArray *devices_discover(json_t *warnings, unsigned *platform_count) {
+    GPtrArray *devices = g_ptr_array_new_with_free_func(device_free);
+    cl_platform_id platforms[MOST_HANDLES];
+    cl_uint count = 0;
+    ocl_announce("loading");
+    *platform_count =
+        cl.GetPlatformIDs(MOST_HANDLES, platforms, &count) == CL_SUCCESS ? MIN(count, MOST_HANDLES) : 0;
+    for (unsigned i = 0; i < *platform_count; i++)
+        discover_platform(platforms[i], i, devices, warnings);
+    return devices;
+}
+
+// A simulator may claim every type at once, and is then neither a CPU nor a GPU.
+static const char *type_name(const Device *device) {
+    switch (device->type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT) {
+    case CL_DEVICE_TYPE_CPU:
+        return "cpu";
+    case CL_DEVICE_TYPE_GPU:
+        return "gpu";
+    case CL_DEVICE_TYPE_ACCELERATOR:
+        return "accelerator";
+    default:
+        return "other";
+    }
+}
+
+bool device_is_cpu(const Device *device) {
+    return strcmp(type_name(device), "cpu") == 0;
+}
+
+bool device_shares_host_memory(const Device *device) {
+    return device->unified_memory || (device->type & CL_DEVICE_TYPE_CPU);
+}
+
+bool device_has_extension(const Device *device, const char *extension) {
+    g_auto(GStrv) names = g_strsplit(device->extensions, " ", -1);
+    return g_strv_contains((const char *const *)names, extension);
+}
+
+Route device_fp64(const Device *device) {
+    return device_has_extension(device, "cl_khr_fp64") ? ROUTE_OPENCL : ROUTE_NONE;
+}
+
+Route device_int64(const Device *device) {
+    return !device->embedded_profile || device_has_extension(device, "cles_khr_int64") ? ROUTE_OPENCL
+                                                                                       : ROUTE_NONE;
+}
+
+Route device_fp16(const Device *device) {
+    if (device_has_extension(device, "cl_khr_fp16"))
+        return ROUTE_OPENCL;
+    return device->nvidia_capability >= 53 ? ROUTE_PTX : ROUTE_NONE;
+}
+
+Route device_dot8(const Device *device) {
+    if (device_has_extension(device, "cl_khr_integer_dot_product"))
+        return ROUTE_OPENCL;
+    return device->nvidia_capability >= 61 ? ROUTE_PTX : ROUTE_NONE;
+}
+
+static json_t *describe_features(const Device *device) {
+    static const char *const routes[] = {[ROUTE_NONE] = "no", [ROUTE_OPENCL] = "yes", [ROUTE_PTX] = "ptx"};
+    cl_bool images;
+    cl_uint sub_groups;
+    device_query(device, CL_DEVICE_IMAGE_SUPPORT, &images, sizeof images);
+    device_query(device, CL_DEVICE_MAX_NUM_SUB_GROUPS, &sub_groups, sizeof sub_groups);
+    const bool has_sub_groups = sub_groups > 0 || device_has_extension(device, "cl_khr_subgroups") ||
+                                device_has_extension(device, "cl_intel_subgroups");
+    return json_pack("{ss ss ss ss ss ss}", "fp64", routes[device_fp64(device)], "fp16",
+                     routes[device_fp16(device)], "int64", routes[device_int64(device)], "dot8",
+                     routes[device_dot8(device)], "images", images ? "yes" : "no", "sub_groups",
+                     has_sub_groups ? "yes" : "no");
+}
+
+static json_t *describe_extensions(const Device *device) {
+    g_auto(GStrv) names = g_strsplit(device->extensions, " ", -1);
+    json_t *list = json_array();
+    for (char **name = names; *name; name++)
+        if (**name)
+            json_array_append_new(list, json_text(*name));
+    return list;
+}
+
+static json_t *count_to_json(uint64_t count) {
+    return json_integer((json_int_t)MIN(count, INT64_MAX));
+}
+
+json_t *device_describe(const Device *device) {
+    const struct {
+        const char *key;
+        json_t *value;
+    } rows[] = {
+        {"name", json_text(device->name)},
+        {"platform", json_text(device->platform)},
+        {"driver", json_text(device->driver)},
+        {"vendor", json_text(device->vendor)},
+        {"type", json_string(type_name(device))},
+        {"opencl", json_text(device->version)},
+        {"compute_units", count_to_json(device->compute_units)},
+        {"clock_mhz", count_to_json(device->clock_mhz)},
+        {"memory_bytes", count_to_json(device->memory_bytes)},
+        {"largest_buffer_bytes", count_to_json(device->largest_buffer)},
+        {"cache_bytes", count_to_json(device->cache_bytes)},
+        {"local_memory_bytes", count_to_json(device->local_bytes)},
+        {"largest_group", count_to_json(device->largest_group)},
+        {"shares_host_memory", json_boolean(device_shares_host_memory(device))},
+        {"features", describe_features(device)},
+        {"extensions", describe_extensions(device)},
+    };
+    json_t *facts = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        json_object_set_new(facts, rows[i].key, rows[i].value);
+    return facts;
+}

@@ -1,0 +1,45 @@
+// What the drivers say about their devices. These are claims: they guide a measurement, but never decide it.
+#pragma once
+
+#include "base/json.h"
+#include "ocl/api.h"
+#include <stdint.h>
+
+typedef struct {
+    cl_platform_id platform_handle;
+    cl_device_id handle;
+    unsigned platform_index, index;
+    char *name, *vendor, *platform, *driver, *version, *extensions;
+    cl_device_type type;
+    cl_uint vendor_id, compute_units, clock_mhz, float_lanes;
+    cl_ulong memory_bytes, largest_buffer, cache_bytes, local_bytes;
+    size_t largest_group;
+    cl_bool unified_memory;
+    bool embedded_profile;
+    int nvidia_capability; // 90 for 9.0; 0 on any driver but NVIDIA's
+} Device;
+
+// The devices of every platform. A platform that has none, or fails, adds a sentence to `warnings`.
+GPtrArray *devices_discover(json_t *warnings, unsigned *platform_count);
+
+bool device_is_cpu(const Device *device);
+bool device_shares_host_memory(const Device *device);
+bool device_has_extension(const Device *device, const char *extension);
+
+// How an optional kind of arithmetic is reached.
+typedef enum {
+    ROUTE_NONE,
+    ROUTE_OPENCL,
+    ROUTE_PTX, // the driver hides the unit, and inline PTX reaches it
+} Route;
+
+Route device_fp64(const Device *device);
+Route device_fp16(const Device *device);
+Route device_int64(const Device *device);
+Route device_dot8(const Device *device);
+
+// Reads a query of fixed size; false, and zeros, if the driver doesn't answer it.
+bool device_query(const Device *device, cl_device_info query, void *value, size_t size);
+
+// The device as the document describes it, without an id.
+json_t *device_describe(const Device *device);

@@ -1,0 +1,10 @@
+// The .cl files under src/, which cmake/embed.cmake turns into an array.
+#pragma once
+
+typedef struct {
+    const char *path; // below src/
+    const char *text;
+} EmbeddedFile;
+
+// Ends with a NULL path.
+extern const EmbeddedFile embedded_files[];

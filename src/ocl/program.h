@@ -1,0 +1,15 @@
+// Building kernels from the embedded sources.
+#pragma once
+
+#include "ocl/scope.h"
+
+typedef struct {
+    const char *path; // of a .cl file below src/; its #include "..." lines name others the same way
+    const char *options;
+    const char *dump_prefix; // if set, the source, options, log and binary are saved as PREFIX-HASH.*
+} ProgramSpec;
+
+// If the compiler refuses the program, the error's first line says so and the rest is the build log.
+cl_program program_build(Scope *scope, const ProgramSpec *spec);
+
+cl_kernel program_kernel(Scope *scope, cl_program program, const char *name);

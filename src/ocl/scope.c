@@ -1,0 +1,172 @@
+#include "ocl/scope.h"
+
+#include "base/text.h"
+#include "os/memory.h"
+
+typedef struct {
+    void *object;
+    GDestroyNotify release;
+} Owned;
+
+typedef struct {
+    cl_command_queue queue;
+    cl_mem buffer;
+    void *pointer;
+} Mapping;
+
+static void release_context(void *context) {
+    cl.ReleaseContext(context);
+}
+
+static void release_queue(void *queue) {
+    cl.ReleaseCommandQueue(queue);
+}
+
+static void release_buffer(void *buffer) {
+    cl.ReleaseMemObject(buffer);
+}
+
+static void release_mapping(void *data) {
+    Mapping *mapping = data;
+    cl.EnqueueUnmapMemObject(mapping->queue, mapping->buffer, mapping->pointer, 0, NULL, NULL);
+    cl.Finish(mapping->queue);
+    g_free(mapping);
+}
+
+Scope *scope_new(const Device *device, cl_context context) {
+    Scope *scope = g_new(Scope, 1);
+    *scope = (Scope){.device = device,
+                     .context = context,
+                     .owned = g_array_new(FALSE, FALSE, sizeof(Owned)),
+                     .queues = g_ptr_array_new()};
+    if (!context) {
+        const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                    (cl_context_properties)device->platform_handle, 0};
+        cl_int status = CL_SUCCESS;
+        ocl_announce("opening the device");
+        context = cl.CreateContext(properties, 1, &device->handle, NULL, NULL, &status);
+        if (scope_check(scope, "clCreateContext", status))
+            scope->context = scope_own(scope, context, release_context);
+    }
+    return scope;
+}
+
+void scope_free(Scope *scope) {
+    // Even after an error: a transfer under way may still touch memory that is about to be freed.
+    g_clear_error(&scope->error);
+    scope_finish(scope);
+    for (unsigned i = scope->owned->len; i-- > 0;) {
+        const Owned *owned = &g_array_index(scope->owned, Owned, i);
+        ocl_announce("releasing objects");
+        owned->release(owned->object);
+    }
+    g_clear_error(&scope->error);
+    g_array_unref(scope->owned);
+    g_ptr_array_unref(scope->queues);
+    g_free(scope);
+}
+
+void scope_fail(Scope *scope, ErrorCode code, const char *format, ...) {
+    if (scope->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    scope->error = g_error_new_valist(CLDYNO_ERROR, (int)code, format, arguments);
+    va_end(arguments);
+}
+
+static ErrorCode classify(cl_int status) {
+    switch (status) {
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_OUT_OF_HOST_MEMORY:
+    case CL_INVALID_BUFFER_SIZE:
+    case CL_MAP_FAILURE:
+        return ERROR_MEMORY;
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE:
+        return ERROR_GROUP;
+    case CL_OUT_OF_RESOURCES:
+        return ERROR_RESOURCES;
+    default:
+        return ERROR_DRIVER;
+    }
+}
+
+bool scope_check(Scope *scope, const char *call, cl_int status) {
+    if (status != CL_SUCCESS)
+        scope_fail(scope, classify(status), "%s returned %s (%d)", call, ocl_status_name(status), status);
+    return !scope->error;
+}
+
+bool scope_forgive(Scope *scope, ErrorCode code) {
+    if (!g_error_matches(scope->error, CLDYNO_ERROR, (int)code))
+        return false;
+    g_clear_error(&scope->error);
+    return true;
+}
+
+void *scope_own(Scope *scope, void *object, GDestroyNotify release) {
+    const Owned owned = {object, release};
+    g_array_append_val(scope->owned, owned);
+    return object;
+}
+
+cl_command_queue scope_queue(Scope *scope, cl_command_queue_properties properties) {
+    if (scope->error)
+        return NULL;
+    cl_int status = CL_SUCCESS;
+    ocl_announce("creating a queue");
+    cl_command_queue queue = cl.CreateCommandQueue(scope->context, scope->device->handle, properties, &status);
+    if (!scope_check(scope, "clCreateCommandQueue", status))
+        return NULL;
+    g_ptr_array_add(scope->queues, queue);
+    return scope_own(scope, queue, release_queue);
+}
+
+static void *host_pages(Scope *scope, uint64_t bytes, bool huge) {
+    void *pages = scope->error ? NULL : memory_allocate_pages(bytes, huge);
+    if (pages)
+        return scope_own(scope, pages, memory_free_pages);
+    scope_fail(scope, ERROR_MEMORY, "the host can't allocate %s", text_bytes(bytes).text);
+    return NULL;
+}
+
+cl_mem scope_buffer(Scope *scope, cl_mem_flags flags, uint64_t bytes) {
+    // A CPU's large buffers get huge pages: filling them takes a third of the time, page walks don't hold
+    // back the bandwidth, and a shortage shows here and not as an abort inside the driver.
+    const bool own_pages = device_is_cpu(scope->device) && bytes >= 2 * MIB && !(flags & CL_MEM_ALLOC_HOST_PTR);
+    void *pages = own_pages ? host_pages(scope, bytes, true) : NULL;
+    if (scope->error)
+        return NULL;
+    cl_int status = CL_SUCCESS;
+    ocl_announce("allocating");
+    cl_mem buffer = cl.CreateBuffer(scope->context, flags | (pages ? CL_MEM_USE_HOST_PTR : 0), bytes, pages, &status);
+    return scope_check(scope, "clCreateBuffer", status) ? scope_own(scope, buffer, release_buffer) : NULL;
+}
+
+void *scope_pageable(Scope *scope, uint64_t bytes) {
+    return host_pages(scope, bytes, false);
+}
+
+void *scope_pinned(Scope *scope, cl_command_queue queue, uint64_t bytes) {
+    Mapping mapping = {queue, scope_buffer(scope, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes), NULL};
+    if (scope->error)
+        return NULL;
+    cl_int status = CL_SUCCESS;
+    mapping.pointer = cl.EnqueueMapBuffer(queue, mapping.buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                          0, NULL, NULL, &status);
+    if (!scope_check(scope, "clEnqueueMapBuffer", status))
+        return NULL;
+    scope_own(scope, g_memdup2(&mapping, sizeof mapping), release_mapping);
+    return mapping.pointer;
+}
+
+bool scope_finish(Scope *scope) {
+    if (scope->error)
+        return false;
+    for (unsigned i = 0; i < scope->queues->len; i++) {
+        ocl_announce("running commands");
+        scope_check(scope, "clFinish", cl.Finish(scope->queues->pdata[i]));
+    }
+    return !scope->error;
+}

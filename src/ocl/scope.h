@@ -1,0 +1,39 @@
+// A scope owns OpenCL objects and host memory, and releases them in reverse order. Its first error sticks:
+// from then on every function here does nothing and returns NULL, so callers check once, at the end.
+#pragma once
+
+#include "ocl/device.h"
+
+typedef struct {
+    const Device *device;
+    cl_context context;
+    GError *error;
+    GArray *owned;
+    GPtrArray *queues;
+} Scope;
+
+// With no `context`, the scope creates and owns one.
+Scope *scope_new(const Device *device, cl_context context);
+void scope_free(Scope *scope);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scope, scope_free)
+
+void scope_fail(Scope *scope, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// Records the status of a driver call. True if the scope is still without error.
+bool scope_check(Scope *scope, const char *call, cl_int status);
+
+// Whether the scope's error has that code; if so, it is cleared.
+bool scope_forgive(Scope *scope, ErrorCode code);
+
+// Hands the scope an object to release, and returns the object.
+void *scope_own(Scope *scope, void *object, GDestroyNotify release);
+
+cl_command_queue scope_queue(Scope *scope, cl_command_queue_properties properties);
+cl_mem scope_buffer(Scope *scope, cl_mem_flags flags, uint64_t bytes);
+
+// Host memory: ordinary pages, or those of a mapped CL_MEM_ALLOC_HOST_PTR buffer, which drivers pin.
+void *scope_pageable(Scope *scope, uint64_t bytes);
+void *scope_pinned(Scope *scope, cl_command_queue queue, uint64_t bytes);
+
+// Waits for all that was enqueued in the scope's queues.
+bool scope_finish(Scope *scope);

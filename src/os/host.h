@@ -1,0 +1,26 @@
+// What the operating system knows about this machine. src/os holds all that GLib doesn't make portable.
+#pragma once
+
+#include "base/json.h"
+#include <stdint.h>
+
+// Seconds on a monotonic clock. GLib's counts whole microseconds, too coarse for a launch.
+double host_now(void);
+
+// The document's "host" object.
+json_t *host_describe(void);
+
+// The processors that this process may run on.
+int host_processors(void);
+
+// The size of all last-level caches together, or 0 if it isn't known.
+uint64_t host_cache_bytes(void);
+
+// Processor time since some fixed moment, on the processors that this process may run on.
+typedef struct {
+    double elapsed; // seconds, times the number of processors
+    double busy;    // seconds of anyone's work, a hypervisor's other guests included
+    double own;     // seconds of this process's and its children's
+} ProcessorTime;
+
+ProcessorTime host_processor_time(void);

@@ -1,0 +1,53 @@
+#include "os/icd.h"
+
+#include "os/procfs.h"
+#include <string.h>
+
+// Takes over `library`, which may be NULL.
+static void add_once(GPtrArray *libraries, char *library) {
+    if (library && *library && !g_ptr_array_find_with_equal_func(libraries, library, g_str_equal, NULL))
+        g_ptr_array_add(libraries, library);
+    else
+        g_free(library);
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void add_folder(GPtrArray *libraries, const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (g_str_has_suffix(name, ".icd"))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, by_text);
+    for (unsigned i = 0; i < paths->len; i++)
+        add_once(libraries, procfs_text(paths->pdata[i]));
+}
+
+static const char *variable(const char *name, const char *fallback) {
+    const char *value = g_getenv(name);
+    return value && *value ? value : fallback;
+}
+
+char **icd_libraries(void) {
+    GPtrArray *libraries = g_ptr_array_new();
+    g_auto(GStrv) listed = g_strsplit(variable("OCL_ICD_FILENAMES", ""), G_SEARCHPATH_SEPARATOR_S, -1);
+    for (char **library = listed; *library; library++)
+        add_once(libraries, g_strdup(*library));
+
+    // To ocl-icd, OCL_ICD_VENDORS may be a folder, one .icd file or a library.
+    const char *usual = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+    const char *vendors = variable("OCL_ICD_VENDORS", NULL);
+    if (!vendors || g_file_test(vendors, G_FILE_TEST_IS_DIR)) {
+        add_folder(libraries, vendors ? vendors : usual);
+    } else if (g_str_has_suffix(vendors, ".icd")) {
+        g_autofree char *path = strchr(vendors, '/') ? g_strdup(vendors) : g_build_filename(usual, vendors, NULL);
+        add_once(libraries, procfs_text(path));
+    } else {
+        add_once(libraries, g_strdup(vendors));
+    }
+    g_ptr_array_add(libraries, NULL);
+    return (char **)g_ptr_array_free(libraries, FALSE);
+}

@@ -1,0 +1,22 @@
+// Host memory: how much may be taken, and taking it.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// What this process can still allocate and touch: the least of the free memory, its cgroups' room and its
+// resource limits' room.
+uint64_t memory_available(void);
+
+// The room under the limits of the cgroups that `membership` lists (as /proc/self/cgroup does), and of
+// their ancestors, in the hierarchy mounted at `root`.
+uint64_t memory_cgroup_room(const char *root, const char *membership);
+
+// The limit on this process's address space (ulimit -v), or 0 if there is none.
+uint64_t memory_address_limit(void);
+
+// Page-aligned, because some drivers transfer many times slower from anything less. NULL on failure.
+// `huge` asks for huge pages, where the system has them.
+void *memory_allocate_pages(size_t bytes, bool huge);
+void memory_free_pages(void *pages);

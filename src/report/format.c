@@ -1,0 +1,38 @@
+#include "report/format.h"
+
+#include "report/csv.h"
+#include "report/table.h"
+
+static char *plain_table(const json_t *document) {
+    return table_render(document, (Style){0});
+}
+
+static const Format formats[] = {
+    {"json", ".json", document_to_json},
+    {"csv", ".csv", csv_render},
+    {"text", ".txt", plain_table},
+};
+
+char *format_choices(void) {
+    GString *out = g_string_new(formats[0].name);
+    for (size_t i = 1; i < G_N_ELEMENTS(formats); i++)
+        g_string_append_printf(out, "%s%s", i + 1 < G_N_ELEMENTS(formats) ? ", " : " or ", formats[i].name);
+    return g_string_free(out, FALSE);
+}
+
+const Format *format_named(const char *name, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0)
+            return &formats[i];
+    g_autofree char *choices = format_choices();
+    fail(error, ERROR_INPUT, "unknown format '%s'; choose %s", name, choices);
+    return NULL;
+}
+
+const Format *format_of_path(const char *path) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_str_has_suffix(lower, formats[i].extension))
+            return &formats[i];
+    return NULL;
+}

@@ -1,0 +1,18 @@
+// The formats in which a document can be saved.
+#pragma once
+
+#include "result/document.h"
+
+typedef struct {
+    const char *name, *extension;
+    char *(*render)(const json_t *document);
+} Format;
+
+// The format called `name`, in either case.
+const Format *format_named(const char *name, GError **error);
+
+// The format that the extension of `path` settles, or NULL.
+const Format *format_of_path(const char *path);
+
+// "json, csv or text"
+char *format_choices(void);

@@ -1,0 +1,24 @@
+// The document that every measuring command writes and every view is drawn from.
+#pragma once
+
+#include "base/text.h"
+#include "result/result.h"
+
+enum { DOCUMENT_VERSION = 1 };
+
+// A default run takes about 30 KiB a device.
+#define DOCUMENT_MAX_BYTES (64 * MIB)
+
+// A document for this host, started now, with no devices yet. `command` ends with NULL.
+json_t *document_new(char *const *command);
+
+// Adds a device, described by `facts`, with no results yet, and returns it.
+json_t *document_add_device(json_t *document, const json_t *facts);
+
+// The number of results of each status, over all devices.
+void document_count(const json_t *document, size_t counts[STATUS_COUNT]);
+
+// Reads and validates a saved document. An error's message names the file and the cause.
+json_t *document_load(const char *path, GError **error);
+
+char *document_to_json(const json_t *document);

@@ -1,0 +1,52 @@
+// One result of the document. It stays a JSON object throughout, so that keys from a later version of
+// cldyno survive being read and written again. docs/results.md describes the keys.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "result/unit.h"
+#include "stats/summary.h"
+
+typedef enum {
+    STATUS_OK,
+    STATUS_UNSUPPORTED,
+    STATUS_SKIPPED,
+    STATUS_WRONG,
+    STATUS_FAILED,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_COUNT,
+} Status;
+
+const char *status_name(Status status);
+
+// Whether the status is a finding about the device, which makes the exit status 1.
+bool status_is_finding(Status status);
+
+// A result that is waiting for result_set_samples or result_set_reason.
+json_t *result_new(const char *id, int revision, const json_t *params, Unit unit);
+
+// Makes the result `ok` and verified; the caller has checked the launches behind the samples.
+void result_set_samples(json_t *result, const double *samples, size_t count);
+void result_set_reason(json_t *result, Status status, const char *reason);
+void result_set_ceiling(json_t *result, double value, const char *basis, bool exceeded);
+
+// Takes over `value`.
+void result_set_detail(json_t *result, const char *key, json_t *value);
+
+// A note that the result already has isn't added again.
+void result_add_note(json_t *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// A figure with the digits that a measurement can justify.
+json_t *result_figure(double value);
+
+Status result_status(const json_t *result);
+
+// The value and its interval. Without an interval, `low` and `high` are 0.
+Summary result_summary(const json_t *result);
+
+// The id and the values of the parameters: "transfer.write pinned".
+char *result_label(const json_t *result);
+
+// Checks a result from a file for all that the functions above and the views rely on.
+bool result_validate(const json_t *result, GError **error);

@@ -1,0 +1,27 @@
+#include "result/unit.h"
+
+static const struct {
+    const char *name;
+    bool is_rate;
+    double scale;
+} units[] = {
+    [UNIT_GFLOPS] = {"GFLOP/s", true, 1e9},
+    [UNIT_GOPS] = {"GOP/s", true, 1e9},
+    [UNIT_GBPS] = {"GB/s", true, 1e9},
+    [UNIT_LAUNCHES_PER_SECOND] = {"launches/s", true, 1},
+    [UNIT_NS] = {"ns", false, 1e-9},
+    [UNIT_US] = {"us", false, 1e-6},
+    [UNIT_MS] = {"ms", false, 1e-3},
+};
+
+const char *unit_name(Unit unit) {
+    return units[unit].name;
+}
+
+bool unit_more_is_better(Unit unit) {
+    return units[unit].is_rate;
+}
+
+double unit_value(Unit unit, double work, double seconds) {
+    return (units[unit].is_rate ? work / seconds : seconds / work) / units[unit].scale;
+}

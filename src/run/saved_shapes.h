@@ -1,0 +1,10 @@
+// Finding, in a saved document, the shape that --shapes-from should use.
+#pragma once
+
+#include "run/plan.h"
+
+// The saved device that stands for this one: by name and id, by name, by id; or the only one. Else NULL.
+const json_t *saved_device(const json_t *document, const json_t *facts);
+
+// That device's shape for the same benchmark, revision and parameters, or NULL.
+json_t *saved_shape(const json_t *device, const Case *job);

@@ -1,0 +1,115 @@
+#include "run/supervisor.h"
+
+#include "base/text.h"
+#include "os/console.h"
+#include "os/host.h"
+#include "os/memory.h"
+#include "run/worker.h"
+#include <math.h>
+#include <string.h>
+
+// How long a worker gets to end by itself, and how often a waiting supervisor looks up.
+static const double GRACE_SECONDS = 3, POLL_SECONDS = 0.05;
+
+void answer_clear(Answer *answer) {
+    g_clear_pointer(&answer->reply, json_decref);
+    g_clear_pointer(&answer->reason, g_free);
+}
+
+static char *stop_worker(Supervisor *supervisor, double grace) {
+    g_string_free(g_steal_pointer(&supervisor->received), TRUE);
+    g_clear_pointer(&supervisor->driver, g_free);
+    return child_stop(g_steal_pointer(&supervisor->child), grace);
+}
+
+void supervisor_dismiss(Supervisor *supervisor) {
+    if (supervisor->child)
+        g_free(stop_worker(supervisor, console_stop_signal() ? 0 : GRACE_SECONDS));
+}
+
+static bool start_worker(Supervisor *supervisor, const char *driver, GError **error) {
+    g_auto(GStrv) environment = g_get_environ();
+    if (driver) {
+        // ocl-icd takes a library's name in the first. Khronos's loader finds no folder there, and takes the second.
+        environment = g_environ_setenv(environment, "OCL_ICD_VENDORS", driver, TRUE);
+        environment = g_environ_setenv(environment, "OCL_ICD_FILENAMES", driver, TRUE);
+    }
+    supervisor->child = child_start(WORKER_ARGUMENT, environment, error);
+    if (supervisor->child) {
+        supervisor->driver = g_strdup(driver);
+        supervisor->received = g_string_new(NULL);
+    }
+    return supervisor->child;
+}
+
+// The next whole line, or NULL. One that a dying driver has scribbled on is an empty message.
+static json_t *take_message(GString *received) {
+    const char *end = memchr(received->str, '\n', received->len);
+    if (!end)
+        return NULL;
+    json_t *message = json_loadb(received->str, (size_t)(end - received->str), 0, NULL);
+    g_string_erase(received, 0, end - received->str + 1);
+    return message ? message : json_object();
+}
+
+static Answer answer_from(json_t *reply) {
+    if (json_object_get(reply, "error"))
+        return (Answer){.status = STATUS_FAILED, .reason = g_strdup(json_get_text(reply, "error"))};
+    return (Answer){.reply = json_incref(reply)};
+}
+
+static Answer answer_for_crash(Supervisor *supervisor, const char *activity) {
+    g_autofree char *how = stop_worker(supervisor, GRACE_SECONDS);
+    GString *reason = g_string_new(NULL);
+    g_string_printf(reason, "the driver's process ended with %s while %s", how, activity);
+    if (memory_address_limit())
+        g_string_append_printf(reason, "; the memory limit of %s (ulimit -v) may be too low for this driver",
+                               text_bytes(memory_address_limit()).text);
+    else if (strstr(how, "SIGKILL"))
+        g_string_append(reason, "; the system may have run out of memory");
+    return (Answer){.status = STATUS_CRASHED, .reason = g_string_free(reason, FALSE)};
+}
+
+static Answer await_reply(Supervisor *supervisor) {
+    g_autofree char *activity = g_strdup("starting");
+    for (double silence = 0; silence < supervisor->timeout + WORKER_PULSE_SECONDS;) {
+        if (console_stop_signal()) {
+            g_free(stop_worker(supervisor, 0));
+            return (Answer){.status = STATUS_SKIPPED, .reason = g_strdup("the run was stopped")};
+        }
+        g_autoptr(json_t) message = take_message(supervisor->received);
+        if (!message) {
+            const double before = host_now();
+            if (!child_receive(supervisor->child, supervisor->received, POLL_SECONDS))
+                return answer_for_crash(supervisor, activity);
+            // Time for which this process was suspended, as by Ctrl-Z, isn't held against the driver.
+            silence += fmin(host_now() - before, 4 * POLL_SECONDS);
+            continue;
+        }
+        silence = 0;
+        if (json_object_get(message, "reply"))
+            return answer_from(json_object_get(message, "reply"));
+        if (json_object_get(message, "log") && supervisor->log)
+            supervisor->log(json_get_text(message, "log"), supervisor->log_data);
+        if (json_object_get(message, "activity")) {
+            g_free(activity);
+            activity = g_strdup(json_get_text(message, "activity"));
+        }
+    }
+    g_free(stop_worker(supervisor, 0));
+    return (Answer){.status = STATUS_TIMEOUT,
+                    .reason = g_strdup_printf("the driver hung for %g s while %s", supervisor->timeout, activity)};
+}
+
+Answer supervisor_ask(Supervisor *supervisor, const char *driver, json_t *request) {
+    g_autofree char *line = json_to_text(request, JSON_COMPACT);
+    json_decref(request);
+    if (g_strcmp0(driver, supervisor->driver) != 0)
+        supervisor_dismiss(supervisor);
+    g_autoptr(GError) error = NULL;
+    if (!supervisor->child && !start_worker(supervisor, driver, &error))
+        return (Answer){.status = STATUS_FAILED,
+                        .reason = g_strdup_printf("can't start a worker process: %s", error->message)};
+    child_send(supervisor->child, line);
+    return await_reply(supervisor);
+}

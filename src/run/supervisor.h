@@ -1,0 +1,30 @@
+// The supervisor's hold on a worker: it starts one when needed, holds the deadline, and survives it.
+#pragma once
+
+#include "os/child.h"
+#include "result/result.h"
+
+typedef struct {
+    double timeout; // the longest that one driver call may take
+    void (*log)(const char *line, void *data);
+    void *log_data;
+
+    Child *child;
+    char *driver; // the one driver that the worker may load, or NULL for all
+    GString *received;
+} Supervisor;
+
+typedef struct {
+    json_t *reply; // or NULL, and then:
+    Status status; // failed, crashed or timeout; skipped if the user stopped the run
+    char *reason;
+} Answer;
+
+void answer_clear(Answer *answer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_clear)
+
+// Sends a request, which it takes over, to a worker that loads `driver` alone, or all drivers if NULL.
+Answer supervisor_ask(Supervisor *supervisor, const char *driver, json_t *request);
+
+// Lets the worker, if there is one, release its objects and end.
+void supervisor_dismiss(Supervisor *supervisor);

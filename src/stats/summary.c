@@ -1,0 +1,33 @@
+#include "stats/summary.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+size_t summary_interval_rank(size_t count) {
+    // The number of samples below the median is binomial(count, 1/2): walk up its tail to 2.5%.
+    // The terms are kept as logarithms because 2^-count underflows.
+    double log_term = -(double)count * log(2), tail = 0;
+    size_t rank = 0;
+    for (; rank < count && (tail += exp(log_term)) <= 0.025; rank++)
+        log_term += log((double)(count - rank) / (double)(rank + 1));
+    return MAX(rank, 1);
+}
+
+Summary summarise(const double *samples, size_t count) {
+    g_autofree double *sorted = g_memdup2(samples, count * sizeof *samples);
+    qsort(sorted, count, sizeof *sorted, ascending);
+    const size_t rank = summary_interval_rank(count);
+    return (Summary){.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+                     .low = sorted[rank - 1],
+                     .high = sorted[count - rank]};
+}
+
+double summary_margin(Summary summary) {
+    return fmax(summary.high - summary.median, summary.median - summary.low) / summary.median;
+}

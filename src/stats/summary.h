@@ -1,0 +1,21 @@
+// The median of some samples, and how sure it is.
+#pragma once
+
+#include <stddef.h>
+
+// With fewer samples even the least and the greatest don't bound the median with 95% confidence.
+enum { SUMMARY_MIN_SAMPLES = 6 };
+
+typedef struct {
+    double median;
+    double low, high; // a 95% interval for the median
+} Summary;
+
+// The interval comes from order statistics, so it assumes no distribution. `count` is at least 1.
+Summary summarise(const double *samples, size_t count);
+
+// The interval runs from the sample of this rank to the one of this rank from the top; 1 is the least.
+size_t summary_interval_rank(size_t count);
+
+// The longer arm of the interval, as a share of the median.
+double summary_margin(Summary summary);
