@@ -1,0 +1,44 @@
+# Sourced by the other scripts: the packages that each needs, and installing those that are missing.
+# shellcheck shell=bash
+
+build_packages=(gcc libc6-dev make cmake pkg-config libglib2.0-dev libjansson-dev opencl-c-headers)
+
+has_opencl_loader() {
+    PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null | grep 'libOpenCL\.so\.1' >/dev/null
+}
+
+has_opencl_driver() {
+    [[ -n ${OCL_ICD_FILENAMES:-}${OCL_ICD_VENDORS:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+}
+
+# Progress goes to standard error, so that `scripts/run --json` prints only the document.
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This isn't Debian or Ubuntu, so nothing is installed. Their names for what is needed: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That takes root. Ask for: apt-get install ${missing[*]}" >&2
+            exit 2
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build FOLDER [CMAKE OPTION...]
+build() {
+    local root
+    root=$(dirname "${BASH_SOURCE[0]}")/..
+    cmake -S "$root" -B "$1" --log-level=WARNING "${@:2}" >/dev/null
+    cmake --build "$1" --parallel "$(nproc)" >/dev/null
+}

@@ -1,0 +1,26 @@
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE cldyno_core)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+add_executable(summarise unit/summarise.c)
+target_link_libraries(summarise PRIVATE cldyno_core)
+
+function(add_fake_library name)
+  add_library(${name} MODULE ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+  target_compile_definitions(${name} PRIVATE CL_TARGET_OPENCL_VERSION=300)
+endfunction()
+
+file(GLOB layer_sources CONFIGURE_DEPENDS faults/layer/*.c)
+add_fake_library(fault_layer ${layer_sources})
+foreach(behaviour empty crash hang)
+  add_fake_library(driver_${behaviour} faults/stub_driver.c)
+  target_compile_definitions(driver_${behaviour} PRIVATE BEHAVIOUR="${behaviour}")
+endforeach()
+add_fake_library(stub_nvml faults/stub_nvml.c)
+set_target_properties(stub_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/nvml)

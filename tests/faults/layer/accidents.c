@@ -1,0 +1,49 @@
+// FAULT_ACCIDENT=segv|abort|exit|print|hang, in the call that FAULT_IN=context|build|launch names.
+// It observes the "accident_pid" first.
+#include "layer.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static Dispatch next;
+
+static void have_accident(void) {
+    observe("accident_pid", getpid());
+    if (fault_is("ACCIDENT", "segv"))
+        (void)raise(SIGSEGV);
+    if (fault_is("ACCIDENT", "abort"))
+        abort();
+    if (fault_is("ACCIDENT", "exit"))
+        exit(0);
+    while (fault_is("ACCIDENT", "hang"))
+        pause();
+    puts("{\"reply\": \"chatter from the driver\"");
+    (void)fflush(stdout);
+}
+
+static cl_context CL_API_CALL create_context(CONTEXT_PARAMETERS) {
+    if (fault_is("IN", "context"))
+        have_accident();
+    return next.clCreateContext(CONTEXT_ARGUMENTS);
+}
+
+static cl_int CL_API_CALL build(BUILD_PARAMETERS) {
+    if (fault_is("IN", "build") && options_match(options))
+        have_accident();
+    return next.clBuildProgram(BUILD_ARGUMENTS);
+}
+
+static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
+    if (fault_is("IN", "launch") && kernel_matches(kernel))
+        have_accident();
+    return next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS);
+}
+
+void install_accidents(Dispatch *table) {
+    next = *table;
+    table->clCreateContext = create_context;
+    table->clBuildProgram = build;
+    table->clEnqueueNDRangeKernel = launch;
+}

@@ -1,0 +1,104 @@
+// Work that is reported as done, but isn't done right.
+//
+//   FAULT_LAUNCH=skip|half|corrupt   no work-items run; half of the groups do; one word of the output is wrong
+//   FAULT_WRITE, FAULT_READ=drop|corrupt, FAULT_MAP=corrupt   likewise, for transfers of at least a page
+//   FAULT_WORD                       the index of the word to corrupt
+//   FAULT_SOURCE, FAULT_BECOMES      every program's text is compiled with the one replaced by the other
+#include "layer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PAGE = 4096 };
+
+static Dispatch next;
+static cl_mem first_argument; // by convention a kernel's output
+
+static cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    if (index == 0 && size == sizeof first_argument)
+        memcpy(&first_argument, value, size);
+    return next.clSetKernelArg(kernel, index, size, value);
+}
+
+static size_t corrupt_offset(void) {
+    return fault_number("WORD") * sizeof(cl_uint);
+}
+
+static void corrupt_buffer(cl_command_queue queue, cl_mem buffer) {
+    unsigned char byte;
+    next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, corrupt_offset(), 1, &byte, 0, NULL, NULL);
+    byte ^= 1;
+    next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, corrupt_offset(), 1, &byte, 0, NULL, NULL);
+}
+
+static void corrupt_host(cl_command_queue queue, unsigned char *host, size_t size) {
+    next.clFinish(queue);
+    if (corrupt_offset() < size)
+        host[corrupt_offset()] ^= 1;
+}
+
+static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
+    if (!fault("LAUNCH") || !kernel_matches(kernel) || !is_due())
+        return next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS);
+    observe("touched", 1);
+    const size_t half = *global / *local / 2 * *local;
+    if (fault_is("LAUNCH", "half"))
+        global = &half;
+    if (fault_is("LAUNCH", "skip") || *global == 0)
+        return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);
+    const cl_int status = next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS);
+    if (fault_is("LAUNCH", "corrupt"))
+        corrupt_buffer(queue, first_argument);
+    return status;
+}
+
+static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void)) {
+    const bool touched = fault("WRITE") && size >= PAGE && is_due();
+    if (touched && fault_is("WRITE", "drop"))
+        return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);
+    const cl_int status = next.clEnqueueWriteBuffer(TRANSFER_ARGUMENTS);
+    if (touched)
+        corrupt_buffer(queue, buffer);
+    return status;
+}
+
+static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void)) {
+    const bool touched = fault("READ") && size >= PAGE && is_due();
+    if (touched && fault_is("READ", "drop"))
+        return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);
+    const cl_int status = next.clEnqueueReadBuffer(TRANSFER_ARGUMENTS);
+    if (touched)
+        corrupt_host(queue, host, size);
+    return status;
+}
+
+static void *CL_API_CALL map_buffer(MAP_PARAMETERS) {
+    void *host = next.clEnqueueMapBuffer(MAP_ARGUMENTS);
+    if (host && fault("MAP") && flags == CL_MAP_READ && is_due())
+        corrupt_host(queue, host, size);
+    return host;
+}
+
+static cl_program CL_API_CALL create_program(cl_context context, cl_uint count, const char **texts,
+                                             const size_t *lengths, cl_int *status) {
+    const char *found = fault("SOURCE") && count == 1 && !lengths ? strstr(texts[0], fault("SOURCE")) : NULL;
+    char *changed = NULL;
+    if (!found || asprintf(&changed, "%.*s%s%s", (int)(found - texts[0]), texts[0], fault("BECOMES"),
+                           found + strlen(fault("SOURCE"))) < 0)
+        return next.clCreateProgramWithSource(context, count, texts, lengths, status);
+    observe("touched", 1);
+    cl_program program = next.clCreateProgramWithSource(context, 1, (const char **)&changed, NULL, status);
+    free(changed);
+    return program;
+}
+
+void install_answers(Dispatch *table) {
+    next = *table;
+    table->clSetKernelArg = set_argument;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clEnqueueReadBuffer = read_buffer;
+    table->clEnqueueMapBuffer = map_buffer;
+    table->clCreateProgramWithSource = create_program;
+}

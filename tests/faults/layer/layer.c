@@ -1,0 +1,78 @@
+#include "layer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Dispatch driver, wrapped;
+
+const char *fault(const char *name) {
+    char variable[64];
+    (void)snprintf(variable, sizeof variable, "FAULT_%s", name);
+    return getenv(variable);
+}
+
+bool fault_is(const char *name, const char *value) {
+    return fault(name) && strcmp(fault(name), value) == 0;
+}
+
+unsigned long long fault_number(const char *name) {
+    return fault(name) ? strtoull(fault(name), NULL, 10) : 0;
+}
+
+bool options_match(const char *options) {
+    return !fault("MATCH") || strstr(options, fault("MATCH"));
+}
+
+bool kernel_matches(cl_kernel kernel) {
+    cl_program program;
+    cl_device_id device;
+    char options[1024] = "";
+    driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, &device, NULL);
+    driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);
+    return options_match(options);
+}
+
+bool is_due(void) {
+    static unsigned long long seen;
+    const unsigned long long from = fault_number("FROM"), every = fault_number("EVERY");
+    return ++seen > from && (every == 0 || (seen - from) % every == 0);
+}
+
+void observe(const char *name, double value) {
+    FILE *log = fault("LOG") ? fopen(fault("LOG"), "a") : NULL;
+    if (log) {
+        (void)fprintf(log, "%s %.15g\n", name, value);
+        (void)fclose(log);
+    }
+}
+
+CL_API_ENTRY cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
+                                               size_t *param_value_size_ret) {
+    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (param_name != CL_LAYER_API_VERSION || (param_value && param_value_size < sizeof version))
+        return CL_INVALID_VALUE;
+    if (param_value)
+        memcpy(param_value, &version, sizeof version);
+    if (param_value_size_ret)
+        *param_value_size_ret = sizeof version;
+    return CL_SUCCESS;
+}
+
+CL_API_ENTRY cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const Dispatch *target_dispatch,
+                                            cl_uint *num_entries_ret, const Dispatch **layer_dispatch_ret) {
+    const cl_uint known = sizeof driver / sizeof(void *);
+    *num_entries_ret = num_entries < known ? num_entries : known;
+    memcpy(&driver, target_dispatch, *num_entries_ret * sizeof(void *));
+    wrapped = driver;
+    install_facts(&wrapped);
+    install_answers(&wrapped);
+    install_timers(&wrapped);
+    install_slowness(&wrapped);
+    install_refusals(&wrapped);
+    install_accidents(&wrapped);
+    install_census(&wrapped);
+    *layer_dispatch_ret = &wrapped;
+    return CL_SUCCESS;
+}

@@ -1,0 +1,63 @@
+// An OpenCL layer (OPENCL_LAYERS) that makes a good driver misbehave. Each FAULT_NAME variable turns on one
+// fault; the file that implements it says what it does.
+//
+//   FAULT_MATCH    faults in builds and launches touch only programs whose options hold this text
+//   FAULT_FROM     faults in commands spare the first so many that they could touch,
+//   FAULT_EVERY    and then touch only every so many
+//   FAULT_LOG      a file that gets a line of "name value" for each thing that the layer observed
+#pragma once
+
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_layer.h>
+#include <stdbool.h>
+
+typedef struct _cl_icd_dispatch Dispatch;
+
+// Each of these wraps the calls that it cares about, around what the earlier ones left in `table`.
+void install_facts(Dispatch *table);
+void install_answers(Dispatch *table);
+void install_timers(Dispatch *table);
+void install_slowness(Dispatch *table);
+void install_refusals(Dispatch *table);
+void install_accidents(Dispatch *table);
+void install_census(Dispatch *table);
+
+// The value of FAULT_`name`, or NULL; whether it is `value`; it as a number, or 0.
+const char *fault(const char *name);
+bool fault_is(const char *name, const char *value);
+unsigned long long fault_number(const char *name);
+
+bool options_match(const char *options);
+bool kernel_matches(cl_kernel kernel);
+
+// Counts a command that a fault could touch, and says whether FAULT_FROM and FAULT_EVERY let it.
+bool is_due(void);
+
+void observe(const char *name, double value);
+
+// clang-format off
+#define WAIT_PARAMETERS cl_uint waits, const cl_event *wait_list, cl_event *event
+#define WAIT_ARGUMENTS waits, wait_list, event
+#define LAUNCH_PARAMETERS \
+    cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global, \
+    const size_t *local, WAIT_PARAMETERS
+#define LAUNCH_ARGUMENTS queue, kernel, dimensions, offset, global, local, WAIT_ARGUMENTS
+#define TRANSFER_PARAMETERS(host_type) \
+    cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, host_type *host, WAIT_PARAMETERS
+#define TRANSFER_ARGUMENTS queue, buffer, blocking, offset, size, host, WAIT_ARGUMENTS
+#define MAP_PARAMETERS \
+    cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, size_t size, \
+    WAIT_PARAMETERS, cl_int *status
+#define MAP_ARGUMENTS queue, buffer, blocking, flags, offset, size, WAIT_ARGUMENTS, status
+#define BUILD_PARAMETERS \
+    cl_program program, cl_uint count, const cl_device_id *devices, const char *options, \
+    void(CL_CALLBACK *notify)(cl_program, void *), void *data
+#define BUILD_ARGUMENTS program, count, devices, options, notify, data
+#define CONTEXT_PARAMETERS \
+    const cl_context_properties *properties, cl_uint count, const cl_device_id *devices, \
+    void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *data, cl_int *status
+#define CONTEXT_ARGUMENTS properties, count, devices, notify, data, status
+#define QUEUE_PARAMETERS \
+    cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status
+#define QUEUE_ARGUMENTS context, device, properties, status
+// clang-format on

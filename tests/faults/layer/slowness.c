@@ -1,0 +1,64 @@
+// FAULT_SLOW=N: kernels and transfers take N times as long. It observes each one's "command_seconds", and
+// the "queue_seconds" of work that each clFinish finds waiting.
+#include "layer.h"
+
+#include <time.h>
+
+static Dispatch next;
+static double queued_seconds;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+// The commands can be repeated without harm, and the quickest of three leaves out compiling and noise,
+// which would be multiplied too.
+#define RETURN_SLOWED(call)                                                                                  \
+    do {                                                                                                     \
+        cl_event *wanted = event;                                                                            \
+        double least = 1e9;                                                                                  \
+        cl_int status = CL_SUCCESS;                                                                          \
+        for (int run = 0; run < 3 && status == CL_SUCCESS; run++) {                                          \
+            const double start = now();                                                                      \
+            event = run == 0 ? wanted : NULL;                                                                \
+            status = (call);                                                                                 \
+            next.clFinish(queue);                                                                            \
+            const double took = now() - start;                                                               \
+            least = took < least ? took : least;                                                             \
+        }                                                                                                    \
+        queued_seconds += least * (double)fault_number("SLOW");                                              \
+        observe("command_seconds", least *(double)fault_number("SLOW"));                                     \
+        return status;                                                                                       \
+    } while (0)
+
+static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
+    RETURN_SLOWED(next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS));
+}
+
+static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void)) {
+    RETURN_SLOWED(next.clEnqueueWriteBuffer(TRANSFER_ARGUMENTS));
+}
+
+static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void)) {
+    RETURN_SLOWED(next.clEnqueueReadBuffer(TRANSFER_ARGUMENTS));
+}
+
+static cl_int CL_API_CALL finish(cl_command_queue queue) {
+    observe("queue_seconds", queued_seconds);
+    const time_t whole = (time_t)queued_seconds;
+    nanosleep(&(struct timespec){whole, (long)((queued_seconds - (double)whole) * 1e9)}, NULL);
+    queued_seconds = 0;
+    return next.clFinish(queue);
+}
+
+void install_slowness(Dispatch *table) {
+    if (!fault("SLOW"))
+        return;
+    next = *table;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clEnqueueReadBuffer = read_buffer;
+    table->clFinish = finish;
+}

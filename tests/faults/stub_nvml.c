@@ -1,0 +1,45 @@
+// NVML for the GPU that the fault layer pretends to be: 64 bits of memory at 10 MHz, which any CPU beats.
+// FAULT_NVML_PROCESSES and FAULT_NVML_UTILISATION set how busy it is.
+#include <stdlib.h>
+#include <string.h>
+
+#define EXPORT(declaration)                                                                                  \
+    int declaration;                                                                                         \
+    int declaration
+
+enum { SUCCESS = 0, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7, CLOCK_MEM = 2 };
+
+static unsigned setting(const char *name) {
+    const char *text = getenv(name);
+    return text ? (unsigned)strtoul(text, NULL, 10) : 0;
+}
+
+EXPORT(nvmlInit_v2(void)) {
+    return SUCCESS;
+}
+
+EXPORT(nvmlDeviceGetHandleByUUID(const char *uuid, const void **device)) {
+    *device = "the device";
+    return strcmp(uuid, "GPU-30313233-3435-3637-3839-616263646566") == 0 ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetMemoryBusWidth(const void *device, unsigned *bits)) {
+    *bits = 64;
+    return device ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetMaxClockInfo(const void *device, int clock, unsigned *mhz)) {
+    *mhz = 10;
+    return device && clock == CLOCK_MEM ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetUtilizationRates(const void *device, unsigned *gpu_and_memory)) {
+    gpu_and_memory[0] = setting("FAULT_NVML_UTILISATION");
+    gpu_and_memory[1] = 0;
+    return device ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetComputeRunningProcesses_v3(const void *device, unsigned *count, const void *list)) {
+    *count = setting("FAULT_NVML_PROCESSES");
+    return device && !list && *count > 0 ? INSUFFICIENT_SIZE : SUCCESS;
+}

@@ -1,0 +1,69 @@
+#include "measure/calibrate.h"
+#include "simulated_device.h"
+
+static const SizeLimits LIMITS = {64, {1 << 24, 1000}};
+
+static void test_any_device_reaches_the_target_safely(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 2000; i++) {
+        SimulatedDevice device = {.overhead = g_rand_double_range(random, 2e-6, 5e-4),
+                                  .lanes = 64 << g_rand_int_range(random, 0, 11),
+                                  .iteration = pow(10, g_rand_double_range(random, -6.5, -3)),
+                                  .first_launch = g_rand_boolean(random) ? 0.5 : 0,
+                                  .noise = 0.05,
+                                  .random = random};
+        const Workload workload = simulated_workload(&device);
+        Size size = {0};
+        Timing timing;
+        g_assert_true(calibrate(&workload, LIMITS, 0.02, &size, &timing));
+        g_assert_cmpfloat(timing.host, >=, 0.01);
+        g_assert_cmpfloat(device.longest, <, 0.1);
+        g_assert_cmpuint(size.items % LIMITS.granule, ==, 0);
+        g_assert_cmpuint(size.iterations, <=, LIMITS.most.iterations);
+        // However few compute units the granule allows for, the device ends up full.
+        g_assert_cmpfloat((double)size.items, >=, device.lanes);
+    }
+}
+
+static void test_limits_hold_on_a_fast_device(void) {
+    SimulatedDevice device = {.overhead = 1e-6, .lanes = 1e9, .iteration = 1e-9};
+    const Workload workload = simulated_workload(&device);
+    Size size = {0};
+    Timing timing;
+    g_assert_true(calibrate(&workload, (SizeLimits){96, {1000, 7}}, 0.02, &size, &timing));
+    g_assert_cmpuint(size.items, ==, 960);
+    g_assert_cmpuint(size.iterations, ==, 7);
+}
+
+static void test_a_failed_launch_ends_it(void) {
+    SimulatedDevice device = {.lanes = 64, .iteration = 1e-7, .fails_at = 3};
+    const Workload workload = simulated_workload(&device);
+    Size size = {0};
+    Timing timing;
+    g_assert_false(calibrate(&workload, LIMITS, 0.02, &size, &timing));
+    g_assert_cmpint(device.launches, ==, 3);
+}
+
+static void test_only_a_folded_loop_fails_to_scale(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int i = 0; i < 400; i++) {
+        SimulatedDevice device = {
+            .overhead = 2e-5, .lanes = 128, .iteration = 1e-6, .noise = 0.5, .folds_loops = i % 2, .random = random};
+        const Workload workload = simulated_workload(&device);
+        Size size = {0};
+        Timing timing;
+        bool scales;
+        g_assert_true(calibrate(&workload, LIMITS, 0.02, &size, &timing));
+        g_assert_true(calibrate_check_scaling(&workload, size, timing, &scales));
+        g_assert_true(scales == !device.folds_loops);
+    }
+}
+
+int main(int count, char **arguments) {
+    g_test_init(&count, &arguments, NULL);
+    g_test_add_func("/calibrate/any-device", test_any_device_reaches_the_target_safely);
+    g_test_add_func("/calibrate/limits", test_limits_hold_on_a_fast_device);
+    g_test_add_func("/calibrate/failure", test_a_failed_launch_ends_it);
+    g_test_add_func("/calibrate/folding", test_only_a_folded_loop_fails_to_scale);
+    return g_test_run();
+}

@@ -1,0 +1,61 @@
+#include "measure/sampler.h"
+#include "measure/timer.h"
+#include "simulated_device.h"
+#include "stats/summary.h"
+
+static Samples sample(SimulatedDevice device, double seconds) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    device.random = random;
+    device.lanes = 1;
+    device.iteration = 0.01;
+    const Workload workload = simulated_workload(&device);
+    Samples samples;
+    g_assert_true(sampler_run(&workload, (Size){1, 1}, seconds, &samples));
+    return samples;
+}
+
+static void test_steady_samples_stop_early(void) {
+    g_assert_cmpuint(sample((SimulatedDevice){0}, 10).count, <, 10);
+}
+
+static void test_noisy_samples_use_the_budget_and_no_more(void) {
+    const double start = simulated_now();
+    g_assert_cmpuint(sample((SimulatedDevice){.noise = 0.5}, 1).count, >, 50);
+    g_assert_cmpfloat_with_epsilon(simulated_now() - start, 1.01, 0.011);
+}
+
+static void test_no_budget_still_gives_an_interval(void) {
+    const Samples samples = sample((SimulatedDevice){.first_launch = 1}, 0);
+    g_assert_cmpuint(samples.count, ==, SUMMARY_MIN_SAMPLES);
+    g_assert_cmpfloat(samples.timings[0].host, ==, 0.01);
+}
+
+static void test_warming_up_outlasts_a_rising_clock(void) {
+    g_assert_cmpfloat(sample((SimulatedDevice){.slow_launches = 20}, 10).timings[0].host, ==, 0.01);
+}
+
+static EventVerdict judge(double host, double device, double tick) {
+    const Timing timings[] = {{host, device}, {host * 1.01, device * 1.01}, {host * 3, device}};
+    return timer_judge(timings, G_N_ELEMENTS(timings), tick);
+}
+
+static void test_event_times_are_held_against_the_host(void) {
+    g_assert_cmpint(judge(0.01, 0.00998, 32e-9), ==, EVENTS_GOOD);
+    g_assert_cmpint(judge(0.01, 0, 0), ==, EVENTS_ABSENT);
+    g_assert_cmpint(judge(0.01, -0.00998, 1e-9), ==, EVENTS_REVERSED);
+    g_assert_cmpint(judge(0.0101, 0.01, 1e-3), ==, EVENTS_COARSE);
+    g_assert_cmpint(judge(0.01, 0.4, 1e-9), ==, EVENTS_TOO_LONG);
+    g_assert_cmpint(judge(0.01, 0.00025, 1e-9), ==, EVENTS_TOO_SHORT);
+    g_assert_cmpint(judge(0.01, 0.009, 1e-9), ==, EVENTS_TOO_SHORT);
+    g_assert_cmpint(judge(40e-6, 1e-6, 1e-9), ==, EVENTS_UNCONFIRMED);
+}
+
+int main(int count, char **arguments) {
+    g_test_init(&count, &arguments, NULL);
+    g_test_add_func("/sampler/steady", test_steady_samples_stop_early);
+    g_test_add_func("/sampler/noisy", test_noisy_samples_use_the_budget_and_no_more);
+    g_test_add_func("/sampler/no-budget", test_no_budget_still_gives_an_interval);
+    g_test_add_func("/sampler/warm-up", test_warming_up_outlasts_a_rising_clock);
+    g_test_add_func("/timer/verdicts", test_event_times_are_held_against_the_host);
+    return g_test_run();
+}
