@@ -46,6 +46,8 @@ void pattern_fill_host(uint32_t *host, const uint32_t *table, uint64_t words) {
         memcpy(host + first, table, MIN(PATTERN_PERIOD, words - first) * sizeof *table);
 }
 
-Output pattern_output(const Trial *trial, const char *name, cl_mem buffer, uint32_t *host, const uint32_t *table) {
-    return (Output){name, buffer, host, trial->size.items, table, PATTERN_PERIOD, .phase = pattern_shift(trial)};
+Output pattern_output(const Trial *trial, const char *name, cl_mem buffer, uint32_t *host,
+                      const uint32_t *table) {
+    return (Output){
+        name, buffer, host, trial->size.items, table, PATTERN_PERIOD, .phase = pattern_shift(trial)};
 }

@@ -30,4 +30,5 @@ cl_mem pattern_buffer(Trial *trial, const uint32_t *table, uint64_t words);
 void pattern_fill_host(uint32_t *host, const uint32_t *table, uint64_t words);
 
 // An output of trial->size.items words that must repeat the table, shifted.
-Output pattern_output(const Trial *trial, const char *name, cl_mem buffer, uint32_t *host, const uint32_t *table);
+Output pattern_output(const Trial *trial, const char *name, cl_mem buffer, uint32_t *host,
+                      const uint32_t *table);

@@ -6,8 +6,8 @@
 
 typedef enum {
     EXIT_DONE = 0,
-    EXIT_FOUND = 1,  // done, and some result is wrong, failed, crashed or timed out
-    EXIT_UNABLE = 2, // the job couldn't be done
+    EXIT_FOUND = 1,    // done, and some result is wrong, failed, crashed or timed out
+    EXIT_UNABLE = 2,   // the job couldn't be done
     EXIT_SIGNAL = 128, // plus the signal's number
 } ExitStatus;
 

@@ -32,10 +32,10 @@ static char *describe(const json_t *facts, Style style) {
     if (json_get_number(facts, "clock_mhz") > 0)
         g_string_append_printf(out, " at %s MHz", text_figure(json_get_number(facts, "clock_mhz")).text);
     g_string_append_printf(out, ", groups of up to %.0f\n", json_get_number(facts, "largest_group"));
-    g_string_append_printf(out, "     Memory   %s%s, buffers of up to %s, %s local\n",
-                           bytes_of(facts, "memory_bytes").text,
-                           json_is_true(json_object_get(facts, "shares_host_memory")) ? " of the host's" : "",
-                           bytes_of(facts, "largest_buffer_bytes").text, bytes_of(facts, "local_memory_bytes").text);
+    g_string_append_printf(
+        out, "     Memory   %s%s, buffers of up to %s, %s local\n", bytes_of(facts, "memory_bytes").text,
+        json_is_true(json_object_get(facts, "shares_host_memory")) ? " of the host's" : "",
+        bytes_of(facts, "largest_buffer_bytes").text, bytes_of(facts, "local_memory_bytes").text);
     append_features(out, facts, true);
     append_features(out, facts, false);
     return g_string_free(out, FALSE);
@@ -44,7 +44,8 @@ static char *describe(const json_t *facts, Style style) {
 int command_devices(const Options *options, GError **error) {
     Supervisor supervisor;
     if (options->operands[0]) {
-        fail(error, ERROR_INPUT, "`cldyno devices` takes no operand; did you mean '-d %s'?", options->operands[0]);
+        fail(error, ERROR_INPUT, "`cldyno devices` takes no operand; did you mean '-d %s'?",
+             options->operands[0]);
         return EXIT_UNABLE;
     }
     if (!command_supervisor(options, &supervisor, error))

@@ -3,7 +3,10 @@
 #include "cli/print.h"
 #include "run/plan.h"
 
-enum { INDENT = 2, COLUMNS = 96 };
+enum {
+    INDENT = 2,
+    COLUMNS = 96
+};
 
 static void append_section(GString *out, const char *title, const char *text) {
     style_append(g_string_append_c(out, '\n'), print_style(), INK_BOLD, "%s", title);
@@ -58,7 +61,8 @@ static char *explain(const Benchmark *benchmark) {
 
 int command_explain(const Options *options, GError **error) {
     if (!options->operands[0]) {
-        fail(error, ERROR_INPUT, "explain which benchmark? Try `cldyno explain compute.fp32`, or `cldyno list`");
+        fail(error, ERROR_INPUT,
+             "explain which benchmark? Try `cldyno explain compute.fp32`, or `cldyno list`");
         return EXIT_UNABLE;
     }
     g_autoptr(GPtrArray) selected = plan_select(options->operands, error);

@@ -12,8 +12,8 @@ static json_t *describe(const Registration *entry) {
         json_object_set_new(params, benchmark->parameter.name, values);
     }
     return json_pack("{ss si ss sb sb so ss}", "id", benchmark->id, "revision", benchmark->revision, "unit",
-                     unit_name(benchmark->unit), "more_is_better", unit_more_is_better(benchmark->unit), "default",
-                     entry->by_default, "params", params, "summary", benchmark->summary);
+                     unit_name(benchmark->unit), "more_is_better", unit_more_is_better(benchmark->unit),
+                     "default", entry->by_default, "params", params, "summary", benchmark->summary);
 }
 
 static char *line_for(const Registration *entry) {

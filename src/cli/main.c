@@ -19,8 +19,8 @@ static const Command commands[] = {
     {"devices", "", "Show the devices, their ids and what they support",
      OPTIONS_GENERAL | OPTIONS_JSON | OPTIONS_DEVICE, command_devices},
     {"list", "[SELECTOR...]", "Show the benchmarks", OPTIONS_GENERAL | OPTIONS_JSON, command_list},
-    {"explain", "ID", "Say what a benchmark measures, how it counts work and how it is checked", OPTIONS_GENERAL,
-     command_explain},
+    {"explain", "ID", "Say what a benchmark measures, how it counts work and how it is checked",
+     OPTIONS_GENERAL, command_explain},
     {"report", "FILE...", "Show or convert saved results", OPTIONS_GENERAL | OPTIONS_JSON | OPTIONS_OUTPUT,
      command_report},
 };
@@ -43,9 +43,10 @@ static char *help_for(const Command *command) {
                              "Commands (the default is run):\n");
         for (const Command *each = commands; each < commands + G_N_ELEMENTS(commands); each++)
             g_string_append_printf(out, "  %-8s%-17s %s\n", each->name, each->operands, each->summary);
-        g_string_append(out, "\nA selector is an id (compute.fp32), a family (memory), a glob ('*.read') or all.\n"
-                             "Exit status: 0 done; 1 a result is wrong, failed, crashed or timed out; 2 couldn't "
-                             "do the job.\n");
+        g_string_append(out,
+                        "\nA selector is an id (compute.fp32), a family (memory), a glob ('*.read') or all.\n"
+                        "Exit status: 0 done; 1 a result is wrong, failed, crashed or timed out; 2 couldn't "
+                        "do the job.\n");
     }
     options_append_help(g_string_append(out, "\nOptions:\n"), command->sets);
     return g_string_free(out, FALSE);
@@ -59,9 +60,10 @@ static bool check_not_misspelt_command(const char *word, GError **error) {
     g_autoptr(GPtrArray) names = plan_selector_names();
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         g_ptr_array_insert(names, 0, g_strdup(commands[i].name));
-    return fail(error, ERROR_INPUT,
-                "no command or benchmark matches '%s'; did you mean '%s'? See `cldyno --help` and `cldyno list`",
-                word, text_nearest(word, (const char *const *)names->pdata));
+    return fail(
+        error, ERROR_INPUT,
+        "no command or benchmark matches '%s'; did you mean '%s'? See `cldyno --help` and `cldyno list`",
+        word, text_nearest(word, (const char *const *)names->pdata));
 }
 
 // Options may stand before the command's name, so it takes a parse with all of them to find it.

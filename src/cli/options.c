@@ -27,12 +27,16 @@ static const OptionRow rows[] = {
     {"--time", 0, OPTIONS_MEASURE, VALUE(time, "SECONDS"), "The whole command's budget"},
     {"--timeout", 0, OPTIONS_DEVICE, VALUE(timeout, "SECONDS"),
      "How long one driver call may take before it is a hang (default 60)"},
-    {"--size", 0, OPTIONS_MEASURE, VALUE(size, "SIZE"), "normal, or tiny: the least work that still verifies"},
-    {"--search", 0, OPTIONS_MEASURE, VALUE(search, "HOW"), "quick, or full: try every shape, which takes minutes"},
+    {"--size", 0, OPTIONS_MEASURE, VALUE(size, "SIZE"),
+     "normal, or tiny: the least work that still verifies"},
+    {"--search", 0, OPTIONS_MEASURE, VALUE(search, "HOW"),
+     "quick, or full: try every shape, which takes minutes"},
     {"--shapes-from", 0, OPTIONS_MEASURE, VALUE(shapes_from, "FILE"),
      "Use a saved result's shapes in place of a search"},
-    {"--build-options", 0, OPTIONS_MEASURE, VALUE(build_options, "TEXT"), "Pass these to the OpenCL compiler"},
-    {"--dump", 0, OPTIONS_MEASURE, VALUE(dump, "DIR"), "Save each program's source, options, build log and binary"},
+    {"--build-options", 0, OPTIONS_MEASURE, VALUE(build_options, "TEXT"),
+     "Pass these to the OpenCL compiler"},
+    {"--dump", 0, OPTIONS_MEASURE, VALUE(dump, "DIR"),
+     "Save each program's source, options, build log and binary"},
     {"--verbose", 'v', OPTIONS_MEASURE, SWITCH(verbose), "Show each shape that is tried"},
     {"--help", 'h', OPTIONS_GENERAL, SWITCH(help), "Show this help"},
     {"--version", 0, OPTIONS_GENERAL, SWITCH(version), "Show the version"},
@@ -47,10 +51,11 @@ static bool refuse_option(const char *argument, const char *command, OptionSets 
     const char *known[G_N_ELEMENTS(rows) + 1] = {NULL};
     size_t count = 0;
     for (const OptionRow *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
-        const bool is_row = strcmp(flag, row->flag) == 0 || (row->letter && flag[1] == row->letter && !flag[2]);
+        const bool is_row =
+            strcmp(flag, row->flag) == 0 || (row->letter && flag[1] == row->letter && !flag[2]);
         if (is_row && !(row->set & sets))
-            return fail(error, ERROR_INPUT, "`cldyno %s` doesn't take %s; see `cldyno %s --help`", command, flag,
-                        command);
+            return fail(error, ERROR_INPUT, "`cldyno %s` doesn't take %s; see `cldyno %s --help`", command,
+                        flag, command);
         if (row->set & sets)
             known[count++] = row->flag;
     }
@@ -59,7 +64,8 @@ static bool refuse_option(const char *argument, const char *command, OptionSets 
 }
 
 // What GLib leaves is the program's name, the operands, and the options that it doesn't know.
-static bool collect_operands(char **left, const char *command, OptionSets sets, Options *options, GError **error) {
+static bool collect_operands(char **left, const char *command, OptionSets sets, Options *options,
+                             GError **error) {
     g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
     bool options_ended = false;
     for (char **argument = left + 1; *argument; argument++) {
@@ -75,7 +81,8 @@ static bool collect_operands(char **left, const char *command, OptionSets sets, 
 }
 
 // GLib would take "-json" for the letters j, s, o and n, and blame -o.
-static bool check_single_dashes(char *const *arguments, const char *command, OptionSets sets, GError **error) {
+static bool check_single_dashes(char *const *arguments, const char *command, OptionSets sets,
+                                GError **error) {
     for (size_t i = 1; arguments[i] && strcmp(arguments[i], "--") != 0; i++) {
         const char *word = arguments[i];
         if (word[0] == '-' && word[1] != '-' && strlen(word) > 2)
@@ -88,7 +95,8 @@ static bool check_single_dashes(char *const *arguments, const char *command, Opt
     return true;
 }
 
-bool options_parse(char *const *arguments, const char *command, OptionSets sets, Options *options, GError **error) {
+bool options_parse(char *const *arguments, const char *command, OptionSets sets, Options *options,
+                   GError **error) {
     GOptionEntry entries[G_N_ELEMENTS(rows) + 1] = {{0}};
     size_t count = 0;
     for (const OptionRow *row = rows; row < rows + G_N_ELEMENTS(rows); row++)
@@ -127,15 +135,17 @@ void options_append_help(GString *out, OptionSets sets) {
 }
 
 bool options_seconds(const char *flag, const char *text, double *seconds, GError **error) {
-    enum { MOST_SECONDS = 1000000 };
+    enum {
+        MOST_SECONDS = 1000000
+    };
     if (!text)
         return true;
     char *rest;
     *seconds = g_ascii_strtod(text, &rest);
     if ((*rest == '\0' || strcmp(rest, "s") == 0) && *seconds > 0 && *seconds <= MOST_SECONDS)
         return true;
-    return fail(error, ERROR_INPUT, "%s takes seconds, above 0 and up to %s, such as 30 or 2.5; not '%s'", flag,
-                text_count(MOST_SECONDS).text, text);
+    return fail(error, ERROR_INPUT, "%s takes seconds, above 0 and up to %s, such as 30 or 2.5; not '%s'",
+                flag, text_count(MOST_SECONDS).text, text);
 }
 
 bool options_either(const char *flag, const char *text, const char *usual, const char *other, bool *is_other,

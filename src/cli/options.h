@@ -23,7 +23,8 @@ typedef enum {
 } OptionSets;
 
 // Parses `arguments`, the program's name first. An option outside `sets` is an error that names `command`.
-bool options_parse(char *const *arguments, const char *command, OptionSets sets, Options *options, GError **error);
+bool options_parse(char *const *arguments, const char *command, OptionSets sets, Options *options,
+                   GError **error);
 void options_clear(Options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 

@@ -8,8 +8,9 @@ static const Format *settle_format(const char *path, const Format *named, GError
     if (format || named)
         return format ? format : named;
     g_autofree char *choices = format_choices();
-    fail(error, ERROR_INPUT, "can't tell a format from the name '%s'; end it in .json or .csv, or add --format %s",
-         path, choices);
+    fail(error, ERROR_INPUT,
+         "can't tell a format from the name '%s'; end it in .json or .csv, or add --format %s", path,
+         choices);
     return NULL;
 }
 
@@ -25,7 +26,8 @@ bool outputs_open(const Options *options, Outputs *outputs, GError **error) {
 
     for (char *const *path = outputs->paths; path && *path; path++) {
         if (**path == '\0' || strcmp(*path, "-") == 0)
-            return fail(error, ERROR_INPUT, "-o takes a file's name; to print a format, use --format without -o");
+            return fail(error, ERROR_INPUT,
+                        "-o takes a file's name; to print a format, use --format without -o");
         const Format *format = file_check_writable(*path, error) ? settle_format(*path, named, error) : NULL;
         if (!format)
             return false;

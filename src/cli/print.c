@@ -32,7 +32,8 @@ void print_json(const json_t *value) {
 }
 
 bool print_check(GError **error) {
-    return !output_errno || fail(error, ERROR_SYSTEM, "can't write to standard output: %s", g_strerror(output_errno));
+    return !output_errno ||
+           fail(error, ERROR_SYSTEM, "can't write to standard output: %s", g_strerror(output_errno));
 }
 
 void print_message(const char *format, ...) {

@@ -7,7 +7,8 @@ static void show(const char *path, const json_t *document, bool is_one_of_many) 
     if (is_one_of_many) {
         GString *title = g_string_new(NULL);
         style_append(title, print_style(), INK_BOLD, "== %s: %s, %s", path,
-                     json_get_text(json_object_get(document, "host"), "name"), json_get_text(document, "started"));
+                     json_get_text(json_object_get(document, "host"), "name"),
+                     json_get_text(document, "started"));
         print_text(g_string_free(g_string_append(title, "\n\n"), FALSE));
     }
     print_text(table_render(document, print_style()));
@@ -27,7 +28,8 @@ int command_report(const Options *options, GError **error) {
     if (!outputs_open(options, &outputs, error))
         return EXIT_UNABLE;
     if (count > 1 && (options->outputs || outputs.printed)) {
-        fail(error, ERROR_INPUT, "-o, --json and --format convert one file at a time, and %u were given", count);
+        fail(error, ERROR_INPUT, "-o, --json and --format convert one file at a time, and %u were given",
+             count);
         return EXIT_UNABLE;
     }
     g_autoptr(GPtrArray) documents = g_ptr_array_new_with_free_func(free_document);

@@ -30,7 +30,8 @@ static void show_log(const char *line, void *data) {
 }
 
 static void stamp_duration(const Progress *progress) {
-    json_object_set_new(progress->document, "seconds", json_real(round(1e3 * (host_now() - progress->started)) / 1e3));
+    json_object_set_new(progress->document, "seconds",
+                        json_real(round(1e3 * (host_now() - progress->started)) / 1e3));
 }
 
 // After every result, so that even SIGKILL loses only the one under way.
@@ -92,8 +93,8 @@ int command_run(const Options *options, GError **error) {
     g_auto(Outputs) outputs = {0};
     RunOptions run;
     Supervisor supervisor;
-    if (!selected || !command_supervisor(options, &supervisor, error) || !outputs_open(options, &outputs, error) ||
-        !read_run_options(options, started, &run, error))
+    if (!selected || !command_supervisor(options, &supervisor, error) ||
+        !outputs_open(options, &outputs, error) || !read_run_options(options, started, &run, error))
         return EXIT_UNABLE;
     g_autoptr(json_t) shapes_from = options->shapes_from ? document_load(options->shapes_from, error) : NULL;
     if (options->shapes_from && !shapes_from)

@@ -39,7 +39,8 @@ static Ceiling from_link(const BoardFacts *board, int directions) {
     static const struct {
         double gigatransfers;
         int payload, total;
-    } generations[] = {{2.5, 8, 10}, {5, 8, 10}, {8, 128, 130}, {16, 128, 130}, {32, 128, 130}, {64, 242, 256}};
+    } generations[] = {{2.5, 8, 10},   {5, 8, 10},     {8, 128, 130},
+                       {16, 128, 130}, {32, 128, 130}, {64, 242, 256}};
     const unsigned index = board->pcie_generation - 1;
     if (index >= G_N_ELEMENTS(generations))
         return (Ceiling){0};
@@ -48,7 +49,8 @@ static Ceiling from_link(const BoardFacts *board, int directions) {
                        .basis = BASIS_LINK};
     g_snprintf(ceiling.formula, sizeof ceiling.formula, "PCIe %u: %u lanes x %s GT/s x %d/%d / 8%s",
                board->pcie_generation, board->pcie_lanes, text_figure(generations[index].gigatransfers).text,
-               generations[index].payload, generations[index].total, directions == 2 ? " x 2 directions" : "");
+               generations[index].payload, generations[index].total,
+               directions == 2 ? " x 2 directions" : "");
     return ceiling;
 }
 

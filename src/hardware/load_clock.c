@@ -4,14 +4,20 @@
 #include "ocl/program.h"
 #include <math.h>
 
-enum { GROUP = 256, NANOSECONDS = 10 * 1000 * 1000, MOST_TRIPS = 1 << 18, MOST_LAUNCHES = 30 };
+enum {
+    GROUP = 256,
+    NANOSECONDS = 10 * 1000 * 1000,
+    MOST_TRIPS = 1 << 18,
+    MOST_LAUNCHES = 30
+};
 
 double load_clock_mhz(const Device *device, cl_context context) {
     if (!device->nvidia_capability)
         return 0;
     g_autoptr(Scope) scope = scope_new(device, context);
     cl_command_queue queue = scope_queue(scope, 0);
-    cl_program program = program_build(scope, &(ProgramSpec){.path = "hardware/load_clock.cl", .options = ""});
+    cl_program program =
+        program_build(scope, &(ProgramSpec){.path = "hardware/load_clock.cl", .options = ""});
     cl_kernel kernel = program_kernel(scope, program, "count_cycles");
     cl_mem out = scope_buffer(scope, CL_MEM_WRITE_ONLY, 3 * sizeof(cl_ulong));
 

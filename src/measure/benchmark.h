@@ -11,7 +11,7 @@ typedef struct Trial Trial;
 // Something that a launch writes, and what each 32-bit word of it must be for the current seed and size.
 typedef struct {
     const char *name;
-    cl_mem buffer; // where it is: in a buffer,
+    cl_mem buffer;  // where it is: in a buffer,
     uint32_t *host; // or else in host memory
     uint64_t words;
 
@@ -24,7 +24,9 @@ typedef struct {
     bool is_staged; // `stage` rewrites all of it, so it needs no poison, and may be read-only
 } Output;
 
-enum { MOST_OUTPUTS = 2 };
+enum {
+    MOST_OUTPUTS = 2
+};
 
 typedef enum {
     TIMER_DEVICE, // event times where the host's clock bears them out, and that clock otherwise

@@ -72,7 +72,8 @@ bool calibrate(const Workload *workload, SizeLimits limits, double seconds, Size
                 return false;
             next = scaled(*size, fmin(seconds / timing->host, MOST_GROWTH), limits);
         }
-        if (same_size(next, *size) || (timing->host >= SHORTEST * seconds && timing->host <= LONGEST * seconds))
+        if (same_size(next, *size) ||
+            (timing->host >= SHORTEST * seconds && timing->host <= LONGEST * seconds))
             break;
         // Having overshot, as when the data has outgrown a cache, never come up as far again.
         if (timing->host > seconds)
@@ -83,7 +84,10 @@ bool calibrate(const Workload *workload, SizeLimits limits, double seconds, Size
 }
 
 bool calibrate_check_scaling(const Workload *workload, Size size, Timing timing, bool *scales) {
-    enum { FRACTION = 8, TRIES = 5 };
+    enum {
+        FRACTION = 8,
+        TRIES = 5
+    };
     // Launch overhead would hide the difference in a loop of a few iterations.
     *scales = size.iterations < FRACTION;
     const Size shorter = {size.items, size.iterations / FRACTION};

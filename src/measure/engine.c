@@ -22,7 +22,8 @@ static Schedule schedule_for(const Trial *trial) {
     if (settings->tiny)
         return (Schedule){0};
     if (settings->seconds > 0)
-        return (Schedule){fmin(launch, settings->seconds / 25), 0.35 * settings->seconds, 0.3 * settings->seconds};
+        return (Schedule){fmin(launch, settings->seconds / 25), 0.35 * settings->seconds,
+                          0.3 * settings->seconds};
     // The search's limit is for very slow compilers. One that bit often would make the shape depend on
     // whether the driver's cache is warm.
     return (Schedule){launch, settings->exhaustive ? INFINITY : 10, 0.25};
@@ -58,7 +59,8 @@ static void record_samples(Trial *trial, const Samples *samples) {
     }
     result_set_samples(trial->result, values, samples->count);
     result_set_detail(trial->result, "timer", json_string(verdict == EVENTS_GOOD ? "events" : "host"));
-    result_set_detail(trial->result, "work_per_launch", json_integer((json_int_t)trial->benchmark->work(trial)));
+    result_set_detail(trial->result, "work_per_launch",
+                      json_integer((json_int_t)trial->benchmark->work(trial)));
     if (complaint)
         result_add_note(trial->result, "timed by the host's clock: %s", complaint);
     if (trial->settings->tiny)
@@ -101,7 +103,9 @@ static void attempt(Trial *trial) {
         return;
 
     const Ceiling ceiling = ceiling_of(&trial->session->hardware, benchmark->bound);
-    g_autoptr(Native) native = device_is_cpu(trial->device) && !trial->settings->tiny ? native_new(benchmark->bound, schedule.launch) : NULL;
+    g_autoptr(Native) native = device_is_cpu(trial->device) && !trial->settings->tiny
+                                   ? native_new(benchmark->bound, schedule.launch)
+                                   : NULL;
     tune(trial, (Goal){schedule.launch, search_deadline, good_enough(&ceiling, native)});
     if (scope->error)
         return;
@@ -156,7 +160,7 @@ json_t *engine_measure(Session *session, const Benchmark *benchmark, const json_
     Allowance allowance = {largest_group, UINT64_MAX};
     for (;;) {
         g_autoptr(json_t) result = result_new(benchmark->id, benchmark->revision, params, benchmark->unit);
-        
+
         g_autoptr(Trial) trial = trial_new(session, benchmark, settings, allowance, result);
         if (allowance.group < largest_group)
             result_add_note(result, "the driver refused groups of %d, so smaller ones were used",

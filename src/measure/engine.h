@@ -1,4 +1,5 @@
-// From a benchmark's descriptor to its result: prepare, tune, poison, sample, check, compare with the ceiling.
+// From a benchmark's descriptor to its result: prepare, tune, poison, sample, check, compare with the
+// ceiling.
 #pragma once
 
 #include "measure/trial.h"

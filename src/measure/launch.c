@@ -75,9 +75,11 @@ static EventVerdict judge_delays(const Timing *timings, size_t count, double lau
 EventVerdict launch_values(const Trial *trial, const Timing *timings, size_t count, double *values) {
     const Benchmark *benchmark = trial->benchmark;
     const double work = benchmark->work(trial), tick = (double)trial->tick_nanoseconds * 1e-9;
-    EventVerdict verdict = benchmark->timer == TIMER_HOST ? EVENTS_UNCONFIRMED : timer_judge(timings, count, tick);
+    EventVerdict verdict =
+        benchmark->timer == TIMER_HOST ? EVENTS_UNCONFIRMED : timer_judge(timings, count, tick);
     // A tiny run's figures carry a warning already, and its batches are too short to confirm anything.
-    if (benchmark->timer == TIMER_DELAY && (verdict == EVENTS_GOOD || (verdict == EVENTS_UNCONFIRMED && trial->settings->tiny)))
+    if (benchmark->timer == TIMER_DELAY &&
+        (verdict == EVENTS_GOOD || (verdict == EVENTS_UNCONFIRMED && trial->settings->tiny)))
         verdict = judge_delays(timings, count, work, tick);
     for (size_t i = 0; i < count; i++) {
         const double by_events = benchmark->timer == TIMER_DELAY ? timings[i].delay : timings[i].device;

@@ -1,7 +1,9 @@
 #include "measure/native_loop.h"
 
 // Enough to hide the latency of two pipes, and few enough to stay in sixteen registers.
-enum { CHAINS = 12 };
+enum {
+    CHAINS = 12
+};
 
 // x = 1 - x and then x = 2 - x adds one, exactly in every type. The volatile hides that from the compiler.
 static volatile int minus_one = -1;
@@ -70,7 +72,8 @@ int native_loops(Resource resource, NativeLoop loops[2]) {
     int count = 0;
     for (; count < 2 && sets[count]; count++) {
         const int lanes = sets[count]->bytes / element_bytes[resource];
-        loops[count] = (NativeLoop){sets[count]->name, 2.0 * 2 * CHAINS * lanes, sets[count]->loops[resource]};
+        loops[count] =
+            (NativeLoop){sets[count]->name, 2.0 * 2 * CHAINS * lanes, sets[count]->loops[resource]};
     }
     return count;
 }

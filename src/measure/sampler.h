@@ -4,7 +4,9 @@
 #include "measure/workload.h"
 #include <stddef.h>
 
-enum { SAMPLER_MOST_SAMPLES = 200 };
+enum {
+    SAMPLER_MOST_SAMPLES = 200
+};
 
 typedef struct {
     Timing timings[SAMPLER_MOST_SAMPLES];

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-
-
 // A pass that gains this share has changed the kernel enough for earlier axes to deserve another look.
 static const double GAIN_FOR_ANOTHER_PASS = 0.25;
 
@@ -64,7 +62,8 @@ static bool improves(Progress *progress, Shape shape) {
 static bool walk(Progress *progress, int axis, int direction) {
     bool helped = false;
     Shape shape = progress->best;
-    for (shape.at[axis] += direction; shape.at[axis] >= 0 && shape.at[axis] < progress->space->axes[axis].count;
+    for (shape.at[axis] += direction;
+         shape.at[axis] >= 0 && shape.at[axis] < progress->space->axes[axis].count;
          shape.at[axis] += direction) {
         if (improves(progress, shape))
             helped = true;
@@ -83,7 +82,8 @@ static void climb(Progress *progress) {
         for (int axis = 0; axis < progress->space->count; axis++)
             if (!walk(progress, axis, +1))
                 walk(progress, axis, -1);
-    } while (!same_shape(from, progress->best) && progress->best_score > before * (1 + GAIN_FOR_ANOTHER_PASS));
+    } while (!same_shape(from, progress->best) &&
+             progress->best_score > before * (1 + GAIN_FOR_ANOTHER_PASS));
 }
 
 static void try_all(Progress *progress) {

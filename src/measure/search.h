@@ -10,7 +10,7 @@ typedef struct {
     double (*now)(void);
     double deadline;    // after it no shape is tried, once one has worked
     double good_enough; // nor after this score is reached; 0 for no such score
-    double least_gain; // the share by which a shape must beat the best to replace it
+    double least_gain;  // the share by which a shape must beat the best to replace it
     bool exhaustive;    // try every shape
 } Search;
 

@@ -58,7 +58,8 @@ char *session_other_work(const Session *session, ProcessorTime before) {
         return other_work_on_host(before);
     const unsigned processes = nvml_compute_processes(session->nvml);
     if (processes > 1)
-        return g_strdup_printf("other work may share the GPU: NVML lists %u compute processes on it", processes);
+        return g_strdup_printf("other work may share the GPU: NVML lists %u compute processes on it",
+                               processes);
     if (session->utilisation_before >= 100 * BUSY_SHARE)
         return g_strdup_printf("other work kept the GPU %u%% busy just before the run",
                                session->utilisation_before);

@@ -71,7 +71,8 @@ uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host) 
         {device->largest_buffer ? device->largest_buffer : UINT64_MAX, "the driver allows no larger buffer"},
         {device->memory_bytes ? device->memory_bytes / 2 / (uint64_t)on_device : UINT64_MAX,
          "the device has little memory"},
-        {on_host ? memory_available() / 2 / (uint64_t)on_host : UINT64_MAX, "the host can't spare more memory"},
+        {on_host ? memory_available() / 2 / (uint64_t)on_host : UINT64_MAX,
+         "the host can't spare more memory"},
     };
     uint64_t granted = wanted;
     const char *cause = NULL;

@@ -11,10 +11,10 @@
 // The user's choices for one result.
 typedef struct {
     bool tiny, exhaustive;
-    double seconds;            // the budget; 0 for the engine's own
-    const char *build_options; // appended to cldyno's
-    const char *dump_prefix;   // or NULL
-    const json_t *shape;       // a saved shape to use in place of a search, or NULL
+    double seconds;                            // the budget; 0 for the engine's own
+    const char *build_options;                 // appended to cldyno's
+    const char *dump_prefix;                   // or NULL
+    const json_t *shape;                       // a saved shape to use in place of a search, or NULL
     void (*log)(const char *line, void *data); // for --verbose, or NULL
     void *log_data;
 } Settings;

@@ -28,14 +28,17 @@ static void configure(Trial *trial, Shape shape) {
     SizeLimits *limits = &trial->limits;
     if (limits->granule > limits->most.items)
         scope_fail(trial->scope, ERROR_SHAPE, "one work-group needs more memory than there is");
-    // Equal shares for the compute units shorten a launch's tail. If their count is untrue, that is all it costs.
+    // Equal shares for the compute units shorten a launch's tail. If their count is untrue, that is all it
+    // costs.
     const uint64_t spread = limits->granule * MAX(trial->device->compute_units, 1);
     if (!trial->settings->tiny && spread <= limits->most.items / 4)
         limits->granule = spread;
 }
 
 static double value_of_shape(Trial *trial, Shape shape, double launch_seconds) {
-    enum { MOST_REPEATS = 6 };
+    enum {
+        MOST_REPEATS = 6
+    };
     const Workload workload = launch_workload(trial);
     Size size = {0};
     Timing timing;
@@ -80,7 +83,8 @@ static bool score_shape(void *self, Shape shape, double *score) {
         trial_log(trial, "%s: %.*s", text, (int)strcspn(error->message, "\n"), error->message);
         return can_do_without(tuning, text);
     }
-    trial_log(trial, "%s: %s %s (tried in %s ms)", text, text_figure(value).text, unit_name(unit), text_count((uint64_t)(1e3 * (host_now() - start))).text);
+    trial_log(trial, "%s: %s %s (tried in %s ms)", text, text_figure(value).text, unit_name(unit),
+              text_count((uint64_t)(1e3 * (host_now() - start))).text);
     tuning->any_worked = true;
     *score = unit_more_is_better(unit) ? value : 1 / value;
     return true;
@@ -96,14 +100,13 @@ static bool has_choice(const Space *space) {
 static Shape search(Trial *trial, Goal goal) {
     Shape best = trial->space.start;
     Tuning tuning = {trial, goal.launch_seconds, false};
-    const Search search = {
-        .score = score_shape,
-        .self = &tuning,
-        .now = host_now,
-        .deadline = goal.deadline,
-        .good_enough = goal.good_enough,
-        .least_gain = device_is_cpu(trial->device) ? LEAST_GAIN_ON_CPU : LEAST_GAIN,
-        .exhaustive = trial->settings->exhaustive};
+    const Search search = {.score = score_shape,
+                           .self = &tuning,
+                           .now = host_now,
+                           .deadline = goal.deadline,
+                           .good_enough = goal.good_enough,
+                           .least_gain = device_is_cpu(trial->device) ? LEAST_GAIN_ON_CPU : LEAST_GAIN,
+                           .exhaustive = trial->settings->exhaustive};
     if (has_choice(&trial->space))
         search_shapes(&search, &trial->space, &best);
     return best;
@@ -116,8 +119,8 @@ static Shape adopt_saved_shape(Trial *trial) {
         const double saved = json_get_number(trial->settings->shape, name);
         space_start_at(space, name, (int)fmin(fmax(saved, 0), INT_MAX));
         if (shape_value(space, space->start, name) != saved)
-            result_add_note(trial->result, "the saved shape's %s, %g, can't be used here; it is %d", name, saved,
-                            shape_value(space, space->start, name));
+            result_add_note(trial->result, "the saved shape's %s, %g, can't be used here; it is %d", name,
+                            saved, shape_value(space, space->start, name));
     }
     return space->start;
 }
@@ -140,14 +143,16 @@ static void find_size(Trial *trial, double launch_seconds) {
     bool scales = true;
     if (calibrate(&workload, limits, launch_seconds, &size, &timing) && trial->benchmark->loops &&
         calibrate_check_scaling(&workload, size, timing, &scales) && !scales)
-        scope_fail(trial->scope, ERROR_WRONG,
-                   "the answers are right, but time doesn't grow with the iterations: the loop isn't being run");
+        scope_fail(
+            trial->scope, ERROR_WRONG,
+            "the answers are right, but time doesn't grow with the iterations: the loop isn't being run");
     trial->size = size;
 }
 
 // Three groups and three iterations are the least that tell a first, a middle and a last apart.
 static Size tiny_size(SizeLimits limits) {
-    return (Size){MIN(3, limits.most.items / limits.granule) * limits.granule, MIN(3, limits.most.iterations)};
+    return (Size){MIN(3, limits.most.items / limits.granule) * limits.granule,
+                  MIN(3, limits.most.iterations)};
 }
 
 void tune(Trial *trial, Goal goal) {

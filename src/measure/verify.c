@@ -32,7 +32,8 @@ uint64_t verify_find_difference(const Trial *trial, const Output *output, uint64
     return offset;
 }
 
-static void compare(Trial *trial, const Output *output, uint64_t first, uint64_t count, const uint32_t *words) {
+static void compare(Trial *trial, const Output *output, uint64_t first, uint64_t count,
+                    const uint32_t *words) {
     if (trial->scope->error)
         return;
     uint32_t expected = 0;
@@ -40,13 +41,15 @@ static void compare(Trial *trial, const Output *output, uint64_t first, uint64_t
     if (offset < count)
         scope_fail(trial->scope, ERROR_WRONG,
                    "%s[%" G_GUINT64_FORMAT "] is 0x%08x%s but should be 0x%08x (the first bad element of %s)",
-                   output->name, first + offset, words[offset], words[offset] == POISON ? " (never written)" : "",
-                   expected, text_count(output->words).text);
+                   output->name, first + offset, words[offset],
+                   words[offset] == POISON ? " (never written)" : "", expected,
+                   text_count(output->words).text);
 }
 
 // Where `count` words of the output will be once the queue has finished: `slot` words into the read-back
 // memory, unless they are on the host already.
-static const uint32_t *fetch(Trial *trial, const Output *output, uint64_t first, uint64_t count, uint64_t slot) {
+static const uint32_t *fetch(Trial *trial, const Output *output, uint64_t first, uint64_t count,
+                             uint64_t slot) {
     if (output->host)
         return output->host + first;
     if (!trial->readback)
@@ -55,7 +58,8 @@ static const uint32_t *fetch(Trial *trial, const Output *output, uint64_t first,
         return NULL;
     uint32_t *words = trial->readback + slot;
     words[0] = words[count - 1] = POISON; // a read that the driver drops must not find an old answer here
-    command_read(trial->scope, trial->queue, output->buffer, first * sizeof *words, count * sizeof *words, words);
+    command_read(trial->scope, trial->queue, output->buffer, first * sizeof *words, count * sizeof *words,
+                 words);
     return words;
 }
 

@@ -32,7 +32,8 @@ bool ocl_load(GError **error) {
 }
 
 const char *ocl_status_name(cl_int status) {
-#define NAME(code) {code, #code}
+#define NAME(code)                                                                                           \
+    { code, #code }
     static const struct {
         cl_int status;
         const char *name;

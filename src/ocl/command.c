@@ -9,14 +9,16 @@ static bool may_start(const Scope *scope) {
 void command_kernel(Scope *scope, cl_command_queue queue, cl_kernel kernel, const Argument *arguments,
                     uint64_t items, size_t group, cl_event *event) {
     for (cl_uint i = 0; arguments[i].size && !scope->error; i++)
-        scope_check(scope, "clSetKernelArg", cl.SetKernelArg(kernel, i, arguments[i].size, arguments[i].value));
+        scope_check(scope, "clSetKernelArg",
+                    cl.SetKernelArg(kernel, i, arguments[i].size, arguments[i].value));
     const size_t global = items;
     if (may_start(scope))
         scope_check(scope, "clEnqueueNDRangeKernel",
                     cl.EnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &group, 0, NULL, event));
 }
 
-void command_read(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t offset, uint64_t bytes, void *to) {
+void command_read(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t offset, uint64_t bytes,
+                  void *to) {
     if (may_start(scope))
         scope_check(scope, "clEnqueueReadBuffer",
                     cl.EnqueueReadBuffer(queue, from, CL_FALSE, offset, bytes, to, 0, NULL, NULL));
@@ -29,7 +31,8 @@ void command_write(Scope *scope, cl_command_queue queue, cl_mem to, uint64_t off
                     cl.EnqueueWriteBuffer(queue, to, CL_FALSE, offset, bytes, from, 0, NULL, NULL));
 }
 
-void command_copy(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t from_offset, cl_mem to, uint64_t to_offset, uint64_t bytes) {
+void command_copy(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t from_offset, cl_mem to,
+                  uint64_t to_offset, uint64_t bytes) {
     if (may_start(scope))
         scope_check(scope, "clEnqueueCopyBuffer",
                     cl.EnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, 0, NULL, NULL));
@@ -54,7 +57,8 @@ void command_write_now(Scope *scope, cl_command_queue queue, cl_mem to, uint64_t
 
 void command_unmap(Scope *scope, cl_command_queue queue, cl_mem buffer, void *pointer) {
     if (may_start(scope))
-        scope_check(scope, "clEnqueueUnmapMemObject", cl.EnqueueUnmapMemObject(queue, buffer, pointer, 0, NULL, NULL));
+        scope_check(scope, "clEnqueueUnmapMemObject",
+                    cl.EnqueueUnmapMemObject(queue, buffer, pointer, 0, NULL, NULL));
     scope_finish(scope);
 }
 
@@ -62,6 +66,7 @@ void *command_map(Scope *scope, cl_command_queue queue, cl_mem buffer, uint64_t 
     if (!may_start(scope))
         return NULL;
     cl_int status = CL_SUCCESS;
-    void *pointer = cl.EnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, bytes, 0, NULL, NULL, &status);
+    void *pointer =
+        cl.EnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, bytes, 0, NULL, NULL, &status);
     return scope_check(scope, "clEnqueueMapBuffer", status) ? pointer : NULL;
 }

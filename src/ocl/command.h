@@ -21,7 +21,8 @@ typedef struct {
 void command_kernel(Scope *scope, cl_command_queue queue, cl_kernel kernel, const Argument *arguments,
                     uint64_t items, size_t group, cl_event *event);
 
-void command_read(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t offset, uint64_t bytes, void *to);
+void command_read(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t offset, uint64_t bytes,
+                  void *to);
 void command_write(Scope *scope, cl_command_queue queue, cl_mem to, uint64_t offset, uint64_t bytes,
                    const void *from);
 void command_copy(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t from_offset, cl_mem to,

@@ -3,7 +3,9 @@
 #include "ocl/embedded.h"
 #include <string.h>
 
-enum { LONGEST_LOG_IN_REASON = 4000 };
+enum {
+    LONGEST_LOG_IN_REASON = 4000
+};
 
 static const char *embedded_text(const char *path) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
@@ -64,7 +66,8 @@ cl_program program_build(Scope *scope, const ProgramSpec *spec) {
     g_autofree char *stem = NULL;
     if (spec->dump_prefix && !scope->error) {
         // Saved before the build, which may be what crashes.
-        stem = g_strdup_printf("%s-%08x", spec->dump_prefix, g_str_hash(spec->path) ^ g_str_hash(spec->options));
+        stem =
+            g_strdup_printf("%s-%08x", spec->dump_prefix, g_str_hash(spec->path) ^ g_str_hash(spec->options));
         dump(scope, stem, ".cl", source->str, -1);
         dump(scope, stem, ".options", spec->options, -1);
     }

@@ -116,7 +116,8 @@ cl_command_queue scope_queue(Scope *scope, cl_command_queue_properties propertie
         return NULL;
     cl_int status = CL_SUCCESS;
     ocl_announce("creating a queue");
-    cl_command_queue queue = cl.CreateCommandQueue(scope->context, scope->device->handle, properties, &status);
+    cl_command_queue queue =
+        cl.CreateCommandQueue(scope->context, scope->device->handle, properties, &status);
     if (!scope_check(scope, "clCreateCommandQueue", status))
         return NULL;
     g_ptr_array_add(scope->queues, queue);
@@ -134,13 +135,15 @@ static void *host_pages(Scope *scope, uint64_t bytes, bool huge) {
 cl_mem scope_buffer(Scope *scope, cl_mem_flags flags, uint64_t bytes) {
     // A CPU's large buffers get huge pages: filling them takes a third of the time, page walks don't hold
     // back the bandwidth, and a shortage shows here and not as an abort inside the driver.
-    const bool own_pages = device_is_cpu(scope->device) && bytes >= 2 * MIB && !(flags & CL_MEM_ALLOC_HOST_PTR);
+    const bool own_pages =
+        device_is_cpu(scope->device) && bytes >= 2 * MIB && !(flags & CL_MEM_ALLOC_HOST_PTR);
     void *pages = own_pages ? host_pages(scope, bytes, true) : NULL;
     if (scope->error)
         return NULL;
     cl_int status = CL_SUCCESS;
     ocl_announce("allocating");
-    cl_mem buffer = cl.CreateBuffer(scope->context, flags | (pages ? CL_MEM_USE_HOST_PTR : 0), bytes, pages, &status);
+    cl_mem buffer =
+        cl.CreateBuffer(scope->context, flags | (pages ? CL_MEM_USE_HOST_PTR : 0), bytes, pages, &status);
     return scope_check(scope, "clCreateBuffer", status) ? scope_own(scope, buffer, release_buffer) : NULL;
 }
 
@@ -153,8 +156,8 @@ void *scope_pinned(Scope *scope, cl_command_queue queue, uint64_t bytes) {
     if (scope->error)
         return NULL;
     cl_int status = CL_SUCCESS;
-    mapping.pointer = cl.EnqueueMapBuffer(queue, mapping.buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
-                                          0, NULL, NULL, &status);
+    mapping.pointer = cl.EnqueueMapBuffer(queue, mapping.buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                          bytes, 0, NULL, NULL, &status);
     if (!scope_check(scope, "clEnqueueMapBuffer", status))
         return NULL;
     scope_own(scope, g_memdup2(&mapping, sizeof mapping), release_mapping);

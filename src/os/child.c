@@ -11,7 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FROM_PARENT_FD = 3, TO_PARENT_FD = 4 };
+enum {
+    FROM_PARENT_FD = 3,
+    TO_PARENT_FD = 4
+};
 
 struct Child {
     GPid pid;
@@ -42,9 +45,9 @@ Child *child_start(const char *argument, char **environment, GError **error) {
     pid_t parent = getpid();
     Child child = {.to_child = down[1], .from_child = up[0]};
     const bool started = g_spawn_async_with_pipes_and_fds(
-        NULL, command, (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO,
-        detach, &parent, -1, -1, -1, sources, targets, G_N_ELEMENTS(sources), &child.pid, NULL, NULL, NULL,
-        error);
+        NULL, command, (const char *const *)environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO, detach, &parent, -1, -1, -1, sources, targets,
+        G_N_ELEMENTS(sources), &child.pid, NULL, NULL, NULL, error);
     close(down[0]);
     close(up[1]);
     if (started)

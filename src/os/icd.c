@@ -43,7 +43,8 @@ char **icd_libraries(void) {
     if (!vendors || g_file_test(vendors, G_FILE_TEST_IS_DIR)) {
         add_folder(libraries, vendors ? vendors : usual);
     } else if (g_str_has_suffix(vendors, ".icd")) {
-        g_autofree char *path = strchr(vendors, '/') ? g_strdup(vendors) : g_build_filename(usual, vendors, NULL);
+        g_autofree char *path =
+            strchr(vendors, '/') ? g_strdup(vendors) : g_build_filename(usual, vendors, NULL);
         add_once(libraries, procfs_text(path));
     } else {
         add_once(libraries, g_strdup(vendors));

@@ -62,9 +62,10 @@ static void append_row(GString *out, const json_t *host, const json_t *device, c
 }
 
 char *csv_render(const json_t *document) {
-    GString *out = g_string_new("host,device_id,device,platform,driver,id,params,revision,status,value,unit,"
-                                "ci95_low,ci95_high,samples,verified,noisy,ceiling,ceiling_basis,shape,reason,"
-                                "notes\r\n");
+    GString *out =
+        g_string_new("host,device_id,device,platform,driver,id,params,revision,status,value,unit,"
+                     "ci95_low,ci95_high,samples,verified,noisy,ceiling,ceiling_basis,shape,reason,"
+                     "notes\r\n");
     size_t d, r;
     json_t *device, *result;
     json_array_foreach (json_object_get(document, "devices"), d, device) {

@@ -2,7 +2,11 @@
 
 #include <string.h>
 
-enum { FAMILY_COLUMNS = 9, NAME_COLUMNS = 15, BAR_COLUMNS = 20 };
+enum {
+    FAMILY_COLUMNS = 9,
+    NAME_COLUMNS = 15,
+    BAR_COLUMNS = 20
+};
 
 // Texts that stand below the rows, each once, numbered in the order of their first use.
 typedef struct {
@@ -44,7 +48,8 @@ static void append_value(GString *out, const json_t *result, Style style) {
     const bool noisy = json_is_true(json_object_get(result, "noisy"));
     char margin[16] = "";
     if (summary.high > 0 && summary.median > 0)
-        g_snprintf(margin, sizeof margin, "%s%.1f%%", style.unicode ? "±" : "+-", 100 * summary_margin(summary));
+        g_snprintf(margin, sizeof margin, "%s%.1f%%", style.unicode ? "±" : "+-",
+                   100 * summary_margin(summary));
     style_append(out, style, noisy ? INK_YELLOW : INK_DIM, "%-8s", margin);
 
     const json_t *ceiling = json_object_get(result, "ceiling");
@@ -148,7 +153,8 @@ static size_t count_verified(const json_t *document) {
     json_t *device, *result;
     json_array_foreach (json_object_get(document, "devices"), d, device) {
         json_array_foreach (json_object_get(device, "results"), r, result)
-            verified += result_status(result) == STATUS_OK && json_is_true(json_object_get(result, "verified"));
+            verified +=
+                result_status(result) == STATUS_OK && json_is_true(json_object_get(result, "verified"));
     }
     return verified;
 }
@@ -176,8 +182,8 @@ char *table_render_summary(const json_t *document, Style style) {
         style_append(out, style, INK_YELLOW, ", %zu unverified", counts[STATUS_OK] - verified);
     for (Status status = STATUS_OK + 1; status < STATUS_COUNT; status++)
         if (counts[status] > 0)
-            style_append(out, style, status_is_finding(status) ? INK_RED : INK_PLAIN, ", %zu %s", counts[status],
-                         status_name(status));
+            style_append(out, style, status_is_finding(status) ? INK_RED : INK_PLAIN, ", %zu %s",
+                         counts[status], status_name(status));
     if (json_get_number(document, "seconds") > 0)
         g_string_append_printf(out, ", in %.1f s", json_get_number(document, "seconds"));
     if (json_is_false(json_object_get(document, "complete")))

@@ -72,7 +72,8 @@ static json_t *parse(const GString *text, GError **error) {
         fail(error, ERROR_INPUT, "it isn't a cldyno result: those are JSON, and begin with '{'");
     else if (json_error_code(&problem) == json_error_premature_end_of_input ||
              (skip + (size_t)problem.position >= text->len &&
-              json_error_code(&problem) != json_error_end_of_input_expected && text->str[text->len - 1] != '}'))
+              json_error_code(&problem) != json_error_end_of_input_expected &&
+              text->str[text->len - 1] != '}'))
         fail(error, ERROR_INPUT, "it is truncated: the JSON breaks off at line %d", problem.line);
     else
         fail(error, ERROR_INPUT, "it isn't valid JSON: line %d, column %d: %s", problem.line, problem.column,

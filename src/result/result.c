@@ -43,10 +43,10 @@ void result_set_samples(json_t *result, const double *samples, size_t count) {
         json_array_append_new(list, json_real(saved[i]));
     }
     const Summary summary = summarise(saved, count);
-    json_object_update_new(result, json_pack("{ss sb sf s[ff] so sb}", "status", status_name(STATUS_OK),
-                                             "verified", true, "value", summary.median, "ci95", summary.low,
-                                             summary.high, "samples", list, "noisy",
-                                             summary_margin(summary) > NOISY_MARGIN));
+    json_object_update_new(result,
+                           json_pack("{ss sb sf s[ff] so sb}", "status", status_name(STATUS_OK), "verified",
+                                     true, "value", summary.median, "ci95", summary.low, summary.high,
+                                     "samples", list, "noisy", summary_margin(summary) > NOISY_MARGIN));
 }
 
 void result_set_reason(json_t *result, Status status, const char *reason) {

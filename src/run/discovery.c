@@ -38,7 +38,8 @@ static void add_listed(Found *found, const json_t *reply, const char *driver) {
 }
 
 static void warn_of_driver(Found *found, const char *driver, const char *reason) {
-    g_autofree char *warning = g_strdup_printf("the driver %s is broken and was left out: %s", driver, reason);
+    g_autofree char *warning =
+        g_strdup_printf("the driver %s is broken and was left out: %s", driver, reason);
     json_array_append_new(found->warnings, json_text(warning));
 }
 
@@ -58,8 +59,9 @@ static void list_one_by_one(Supervisor *supervisor, Found *found, const char *re
             warn_of_driver(found, *driver, answer.reason);
     }
     if (json_array_size(found->warnings) == warnings_before)
-        json_array_append_new(found->warnings,
-                              json_sprintf("the drivers work one at a time, but not together: %s", reason_together));
+        json_array_append_new(
+            found->warnings,
+            json_sprintf("the drivers work one at a time, but not together: %s", reason_together));
 }
 
 static bool explain_absence(const Found *found, GError **error) {

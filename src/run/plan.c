@@ -28,8 +28,9 @@ static bool check_selector(const char *selector, GError **error) {
         if (matches(selector, entry))
             return true;
     g_autoptr(GPtrArray) names = plan_selector_names();
-    return fail(error, ERROR_INPUT, "no benchmark matches '%s'; did you mean '%s'? `cldyno list` shows them all",
-                selector, text_nearest(selector, (const char *const *)names->pdata));
+    return fail(error, ERROR_INPUT,
+                "no benchmark matches '%s'; did you mean '%s'? `cldyno list` shows them all", selector,
+                text_nearest(selector, (const char *const *)names->pdata));
 }
 
 GPtrArray *plan_select(char *const *selectors, GError **error) {

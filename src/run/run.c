@@ -6,7 +6,9 @@
 #include <math.h>
 
 // A device that stops answering gets one new worker; when it is lost again, it is given up.
-enum { LOSSES_TO_GIVE_UP = 2 };
+enum {
+    LOSSES_TO_GIVE_UP = 2
+};
 
 typedef struct {
     Supervisor *supervisor;
@@ -18,7 +20,8 @@ typedef struct {
 } DeviceRun;
 
 static json_t *result_without_value(const Case *job, Status status, const char *reason) {
-    json_t *result = result_new(job->benchmark->id, job->benchmark->revision, job->params, job->benchmark->unit);
+    json_t *result =
+        result_new(job->benchmark->id, job->benchmark->revision, job->params, job->benchmark->unit);
     result_set_reason(result, status, reason);
     return result;
 }
@@ -30,13 +33,14 @@ static json_t *encoded(const char *bytes) {
 
 static json_t *measure_request(const DeviceRun *run, const Case *job, json_t *shape, double seconds) {
     const RunOptions *options = run->options;
-    g_autofree char *name = g_strdelimit(
-        g_strconcat(json_get_text(run->device, "id"), "-", job->benchmark->id, NULL), ":", '-');
-    g_autofree char *prefix = options->dump_folder ? g_build_filename(options->dump_folder, name, NULL) : NULL;
+    g_autofree char *name =
+        g_strdelimit(g_strconcat(json_get_text(run->device, "id"), "-", job->benchmark->id, NULL), ":", '-');
+    g_autofree char *prefix =
+        options->dump_folder ? g_build_filename(options->dump_folder, name, NULL) : NULL;
     return json_pack("{ss ss sO sb sb sf so so sO*}", "do", "measure", "id", job->benchmark->id, "params",
-                     job->params, "tiny", options->tiny, "exhaustive", options->exhaustive, "seconds", seconds,
-                     "build_options", encoded(options->build_options), "dump_prefix", encoded(prefix), "shape",
-                     shape);
+                     job->params, "tiny", options->tiny, "exhaustive", options->exhaustive, "seconds",
+                     seconds, "build_options", encoded(options->build_options), "dump_prefix",
+                     encoded(prefix), "shape", shape);
 }
 
 // Drops the worker, whose driver is in no state to go on.
@@ -49,9 +53,9 @@ static void lose_device(DeviceRun *run) {
 static json_t *try_case(DeviceRun *run, const Case *job, double seconds) {
     const Target *target = run->target;
     if (!run->is_open) {
-        g_auto(Answer) opening = supervisor_ask(
-            run->supervisor, target->driver,
-            json_pack("{ss sO sO}", "do", "open", "at", target->at, "name", json_object_get(target->facts, "name")));
+        g_auto(Answer) opening = supervisor_ask(run->supervisor, target->driver,
+                                                json_pack("{ss sO sO}", "do", "open", "at", target->at,
+                                                          "name", json_object_get(target->facts, "name")));
         if (!opening.reply) {
             lose_device(run);
             return result_without_value(job, opening.status, opening.reason);
@@ -62,7 +66,8 @@ static json_t *try_case(DeviceRun *run, const Case *job, double seconds) {
 
     const json_t *saved = run->options->shapes_from;
     json_t *shape = saved ? saved_shape(saved_device(saved, target->facts), job) : NULL;
-    g_auto(Answer) answer = supervisor_ask(run->supervisor, target->driver, measure_request(run, job, shape, seconds));
+    g_auto(Answer) answer =
+        supervisor_ask(run->supervisor, target->driver, measure_request(run, job, shape, seconds));
     if (!answer.reply) {
         run->is_open = false;
         return result_without_value(job, answer.status, answer.reason);
@@ -89,16 +94,16 @@ static json_t *measure_case(DeviceRun *run, const Case *job, unsigned cases_left
     json_t *result = try_case(run, job, deadline > 0 ? fmax(seconds / cases_left, least_share) : 0);
     result_set_detail(result, "seconds", json_real(round(1e3 * (host_now() - start)) / 1e3));
     if (run->losses >= LOSSES_TO_GIVE_UP && !console_stop_signal())
-        json_array_append_new(warnings,
-                              json_sprintf("gave up on device %s (%s): it stopped working, and did so again in a "
-                                           "new process: %s",
-                                           json_get_text(run->device, "id"), json_get_text(run->device, "name"),
-                                           json_get_text(result, "reason")));
+        json_array_append_new(
+            warnings, json_sprintf("gave up on device %s (%s): it stopped working, and did so again in a "
+                                   "new process: %s",
+                                   json_get_text(run->device, "id"), json_get_text(run->device, "name"),
+                                   json_get_text(result, "reason")));
     return result;
 }
 
-bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray *cases, const RunOptions *options,
-                 const RunObserver *observer, json_t *document) {
+bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray *cases,
+                 const RunOptions *options, const RunObserver *observer, json_t *document) {
     const unsigned total = targets->len * cases->len;
     bool going = true;
     for (unsigned t = 0; t < targets->len && going; t++) {
@@ -110,7 +115,8 @@ bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray 
             g_autoptr(json_t) pending = result_without_value(job, STATUS_SKIPPED, "");
             g_autofree char *label = result_label(pending);
             observer->starting(observer->data, run.device, label, index, total);
-            g_autoptr(json_t) result = measure_case(&run, job, total - index, json_object_get(document, "warnings"));
+            g_autoptr(json_t) result =
+                measure_case(&run, job, total - index, json_object_get(document, "warnings"));
             // A result that the signal cut short is left out; one that had finished is kept.
             going = !console_stop_signal();
             if (going || result_status(result) != STATUS_SKIPPED)

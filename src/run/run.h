@@ -21,5 +21,5 @@ typedef struct {
 } RunObserver;
 
 // False if the run was stopped, by a signal or by the observer.
-bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray *cases, const RunOptions *options,
-                 const RunObserver *observer, json_t *document);
+bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray *cases,
+                 const RunOptions *options, const RunObserver *observer, json_t *document);

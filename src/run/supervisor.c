@@ -30,7 +30,8 @@ void supervisor_dismiss(Supervisor *supervisor) {
 static bool start_worker(Supervisor *supervisor, const char *driver, GError **error) {
     g_auto(GStrv) environment = g_get_environ();
     if (driver) {
-        // ocl-icd takes a library's name in the first. Khronos's loader finds no folder there, and takes the second.
+        // ocl-icd takes a library's name in the first. Khronos's loader finds no folder there, and takes the
+        // second.
         environment = g_environ_setenv(environment, "OCL_ICD_VENDORS", driver, TRUE);
         environment = g_environ_setenv(environment, "OCL_ICD_FILENAMES", driver, TRUE);
     }
@@ -98,7 +99,8 @@ static Answer await_reply(Supervisor *supervisor) {
     }
     g_free(stop_worker(supervisor, 0));
     return (Answer){.status = STATUS_TIMEOUT,
-                    .reason = g_strdup_printf("the driver hung for %g s while %s", supervisor->timeout, activity)};
+                    .reason =
+                        g_strdup_printf("the driver hung for %g s while %s", supervisor->timeout, activity)};
 }
 
 Answer supervisor_ask(Supervisor *supervisor, const char *driver, json_t *request) {

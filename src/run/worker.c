@@ -51,8 +51,8 @@ static json_t *list_devices(const Worker *worker) {
     json_t *devices = json_array();
     for (unsigned i = 0; i < worker->devices->len; i++) {
         const Device *device = worker->devices->pdata[i];
-        json_array_append_new(devices,
-                              json_pack("{so so}", "at", position_of(device), "facts", device_describe(device)));
+        json_array_append_new(
+            devices, json_pack("{so so}", "at", position_of(device), "facts", device_describe(device)));
     }
     return json_pack("{si so sO}", "platforms", worker->platforms, "devices", devices, "warnings",
                      worker->warnings);

@@ -1,6 +1,7 @@
 // The worker: the only process that loads OpenCL. It answers the supervisor's requests, a line of JSON each.
 //
-//   {"do": "list"}     {"reply": {"platforms": N, "devices": [{"at": [P, D], "facts": {...}}], "warnings": []}}
+//   {"do": "list"}     {"reply": {"platforms": N, "devices": [{"at": [P, D], "facts": {...}}], "warnings":
+//   []}}
 //   {"do": "open", "at": [P, D]}                     {"reply": {"facts": {...}}}, with what it measured
 //   {"do": "measure", "id", "params", SETTINGS...}   {"reply": {"result": {...}, "lost": BOOL}}
 //

@@ -1,4 +1,5 @@
-// A driver that, by BEHAVIOUR, has one platform with no devices ("empty"), or will "crash" or "hang" on loading.
+// A driver that, by BEHAVIOUR, has one platform with no devices ("empty"), or will "crash" or "hang" on
+// loading.
 #include <CL/cl_icd.h>
 #include <signal.h>
 #include <string.h>

@@ -29,7 +29,8 @@ static inline double simulated_now(void) {
 static inline bool simulated_launch(void *self, Size size, Timing *timing) {
     SimulatedDevice *device = self;
     const double waves = ceil((double)size.items / device->lanes);
-    double seconds = device->overhead + waves * device->iteration * (device->folds_loops ? 1 : (double)size.iterations);
+    double seconds =
+        device->overhead + waves * device->iteration * (device->folds_loops ? 1 : (double)size.iterations);
     seconds *= 1 + 0.05 * fmax(device->slow_launches - device->launches, 0);
     if (device->noise > 0)
         seconds *= 1 + g_rand_double_range(device->random, 0, device->noise);

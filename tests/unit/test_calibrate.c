@@ -47,8 +47,12 @@ static void test_a_failed_launch_ends_it(void) {
 static void test_only_a_folded_loop_fails_to_scale(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int i = 0; i < 400; i++) {
-        SimulatedDevice device = {
-            .overhead = 2e-5, .lanes = 128, .iteration = 1e-6, .noise = 0.5, .folds_loops = i % 2, .random = random};
+        SimulatedDevice device = {.overhead = 2e-5,
+                                  .lanes = 128,
+                                  .iteration = 1e-6,
+                                  .noise = 0.5,
+                                  .folds_loops = i % 2,
+                                  .random = random};
         const Workload workload = simulated_workload(&device);
         Size size = {0};
         Timing timing;

@@ -22,7 +22,8 @@ static void test_an_ancestors_limit_binds_in_version_2(void) {
 static void test_a_container_in_version_1(void) {
     put("memory/memory.limit_in_bytes", "4096\n");
     put("memory/memory.usage_in_bytes", "1024\n");
-    g_assert_cmpuint(memory_cgroup_room(g_get_user_data_dir(), "5:cpu:/a\n4:memory:/docker/abc\n0::/"), ==, 3072);
+    g_assert_cmpuint(memory_cgroup_room(g_get_user_data_dir(), "5:cpu:/a\n4:memory:/docker/abc\n0::/"), ==,
+                     3072);
 }
 
 int main(int count, char **arguments) {

@@ -16,7 +16,8 @@ static int same_answers(Arithmetic arithmetic, int chains, const uint32_t *answe
 static void check_sensitivity(Arithmetic arithmetic, int chains, uint64_t unroll, uint64_t iterations) {
     uint32_t answers[RECURRENCE_PERIOD];
     recurrence_answers(arithmetic, chains, iterations * unroll, answers);
-    g_test_message("arithmetic %d, %d chains, %d x %d steps", arithmetic, chains, (int)iterations, (int)unroll);
+    g_test_message("arithmetic %d, %d chains, %d x %d steps", arithmetic, chains, (int)iterations,
+                   (int)unroll);
     g_assert_cmpint(same_answers(arithmetic, chains, answers, (iterations - 1) * unroll), ==, 0);
     g_assert_cmpint(same_answers(arithmetic, chains, answers, iterations / 2 * unroll), ==, 0);
     for (int place = 1; place < RECURRENCE_PERIOD; place++)

@@ -5,7 +5,6 @@
 enum {
     // A row of starts runs past the period, so that the widest vector can be loaded from any place.
     STRIDE = RECURRENCE_PERIOD + 16,
-    
 };
 
 static const ChainKind *kind_of(const Trial *trial) {
@@ -23,7 +22,8 @@ const char *chains_unsupported(const Trial *trial) {
 static void narrow_shapes(Trial *trial) {
     const ChainKind *kind = kind_of(trial);
     if (device_is_cpu(trial->device))
-        space_start_at(&trial->space, "width", (int)MIN(trial->device->float_lanes, 64) * 4 / kind->lane_bytes);
+        space_start_at(&trial->space, "width",
+                       (int)MIN(trial->device->float_lanes, 64) * 4 / kind->lane_bytes);
     else if (kind->arithmetic == ARITHMETIC_FP16)
         space_start_at(&trial->space, "width", 2); // GPUs work on halves in pairs
     if (kind->arithmetic == ARITHMETIC_DOT8)
@@ -45,7 +45,8 @@ void chains_prepare(Trial *trial) {
     int32_t starts[RECURRENCE_MOST_CHAINS][STRIDE];
     for (int chain = 0; chain < RECURRENCE_MOST_CHAINS; chain++)
         for (int place = 0; place < STRIDE; place++)
-            starts[chain][place] = recurrence_start(kind_of(trial)->arithmetic, chain, place % RECURRENCE_PERIOD);
+            starts[chain][place] =
+                recurrence_start(kind_of(trial)->arithmetic, chain, place % RECURRENCE_PERIOD);
     const uint64_t bytes = trial_grant(trial, trial->settings->tiny ? 64 * KIB : 64 * MIB, 1, 0);
     state->most_items = bytes / sizeof(uint32_t);
     state->out = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, bytes);
@@ -59,8 +60,9 @@ void chains_configure(Trial *trial) {
     const ChainKind *kind = kind_of(trial);
     // The dot product's built-ins exist only in OpenCL C 3.0.
     const char *language = kind->arithmetic == ARITHMETIC_DOT8 && !by_ptx ? " -cl-std=CL3.0" : "";
-    state->kernel = trial_kernel(trial, "chains", "%s -DPTX=%d -DPERIOD=%d -DSTRIDE=%d -DWEIGHT=%du%s",
-                                 kind->options, by_ptx, RECURRENCE_PERIOD, STRIDE, RECURRENCE_WEIGHT, language);
+    state->kernel =
+        trial_kernel(trial, "chains", "%s -DPTX=%d -DPERIOD=%d -DSTRIDE=%d -DWEIGHT=%du%s", kind->options,
+                     by_ptx, RECURRENCE_PERIOD, STRIDE, RECURRENCE_WEIGHT, language);
     const uint64_t steps = recurrence_most_steps(kind->arithmetic, trial_axis(trial, "chains"));
     trial->limits = (SizeLimits){.granule = (uint64_t)trial_axis(trial, "group"),
                                  .most = {state->most_items, steps / (uint64_t)trial_axis(trial, "unroll")}};
@@ -96,6 +98,10 @@ void chains_outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
             total = total * RECURRENCE_WEIGHT + state->by_lane[(place + lane) % RECURRENCE_PERIOD];
         state->by_item[place] = total;
     }
-    outputs[0] = (Output){"out", state->out, .words = trial->size.items, .table = state->by_item,
-                          .period = RECURRENCE_PERIOD, .phase = trial->seed};
+    outputs[0] = (Output){"out",
+                          state->out,
+                          .words = trial->size.items,
+                          .table = state->by_item,
+                          .period = RECURRENCE_PERIOD,
+                          .phase = trial->seed};
 }

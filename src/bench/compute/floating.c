@@ -1,7 +1,8 @@
 // compute.fp64, compute.fp32 and compute.fp16.
 #include "bench/compute/chains.h"
 
-static const Axis axes[] = {GROUP_AXIS(256, 1), FMA_AXIS, WIDTH_AXIS, CHAINS_AXIS(12, 12), UNROLL_AXIS(128, 2, 8, 32, 128), {0}};
+static const Axis axes[] = {
+    GROUP_AXIS(256, 1), FMA_AXIS, WIDTH_AXIS, CHAINS_AXIS(12, 12), UNROLL_AXIS(128, 2, 8, 32, 128), {0}};
 
 #define FLOATING_BENCHMARK(type)                                                                             \
     .id = "compute." type, .revision = 1, .unit = UNIT_GFLOPS, .summary = type " multiply-adds",             \
@@ -28,5 +29,6 @@ const Benchmark compute_fp32 = {
 const Benchmark compute_fp16 = {
     FLOATING_BENCHMARK("fp16"),
     .bound = RESOURCE_FP16,
-    .variant = &(const ChainKind){ARITHMETIC_FP16, 2, "-DBITS=16", device_fp16, "no cl_khr_fp16", "fma.rn.f16x2"},
+    .variant =
+        &(const ChainKind){ARITHMETIC_FP16, 2, "-DBITS=16", device_fp16, "no cl_khr_fp16", "fma.rn.f16x2"},
 };

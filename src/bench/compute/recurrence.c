@@ -18,7 +18,9 @@ int32_t recurrence_start(Arithmetic arithmetic, int chain, int place) {
 }
 
 uint64_t recurrence_most_steps(Arithmetic arithmetic, int chains) {
-    enum { ROOM_IN_FP16 = 3500 };
+    enum {
+        ROOM_IN_FP16 = 3500
+    };
     switch (arithmetic) {
     case ARITHMETIC_FP16:
         return (uint64_t)2 * ROOM_IN_FP16;
@@ -60,7 +62,8 @@ static uint32_t floating_answer(Arithmetic arithmetic, int chains, int64_t steps
     uint32_t total = 0;
     for (int chain = 0; chain < chains; chain++) {
         const int64_t value = recurrence_start(arithmetic, chain, place) + steps / 2;
-        total = total * RECURRENCE_WEIGHT + (arithmetic == ARITHMETIC_FP64 ? double_word(value) : float_word(value));
+        total = total * RECURRENCE_WEIGHT +
+                (arithmetic == ARITHMETIC_FP64 ? double_word(value) : float_word(value));
     }
     return total;
 }
@@ -72,7 +75,8 @@ static uint32_t mixed_answer(int chains, int64_t steps, int place) {
     uint32_t total = float_word(first + steps);
     for (int chain = 0; chain < chains; chain++) {
         const int weight = (chain / 2 + 1) * (chain % 2 ? -1 : 1);
-        total = total * RECURRENCE_WEIGHT + float_word(recurrence_start(ARITHMETIC_MIXED, chain, place) + weight * sum);
+        total = total * RECURRENCE_WEIGHT +
+                float_word(recurrence_start(ARITHMETIC_MIXED, chain, place) + weight * sum);
     }
     return total;
 }
@@ -107,11 +111,13 @@ static void integer_answers(Arithmetic arithmetic, int chains, uint64_t steps, u
     for (int place = 0; place < RECURRENCE_PERIOD; place++) {
         answers[place] = 0;
         for (int chain = 0; chain < chains; chain++)
-            answers[place] = answers[place] * RECURRENCE_WEIGHT + fold_halves(x[chain][place] & masks[arithmetic]);
+            answers[place] =
+                answers[place] * RECURRENCE_WEIGHT + fold_halves(x[chain][place] & masks[arithmetic]);
     }
 }
 
-void recurrence_answers(Arithmetic arithmetic, int chains, uint64_t steps, uint32_t answers[RECURRENCE_PERIOD]) {
+void recurrence_answers(Arithmetic arithmetic, int chains, uint64_t steps,
+                        uint32_t answers[RECURRENCE_PERIOD]) {
     if (!is_floating(arithmetic)) {
         integer_answers(arithmetic, chains, steps, answers);
         return;

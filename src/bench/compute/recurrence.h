@@ -22,7 +22,8 @@ enum {
     // work-item's answer by working out this many.
     RECURRENCE_PERIOD = 127,
     RECURRENCE_MOST_CHAINS = 16,
-    // Chains, and then lanes, are folded into one word by Horner's rule with this weight. Being odd, it loses no bit.
+    // Chains, and then lanes, are folded into one word by Horner's rule with this weight. Being odd, it loses
+    // no bit.
     RECURRENCE_WEIGHT = 1000003,
 };
 
@@ -32,4 +33,5 @@ int32_t recurrence_start(Arithmetic arithmetic, int chain, int place);
 uint64_t recurrence_most_steps(Arithmetic arithmetic, int chains);
 
 // For each place, the word that a lane's chains fold to after an even number of `steps`.
-void recurrence_answers(Arithmetic arithmetic, int chains, uint64_t steps, uint32_t answers[RECURRENCE_PERIOD]);
+void recurrence_answers(Arithmetic arithmetic, int chains, uint64_t steps,
+                        uint32_t answers[RECURRENCE_PERIOD]);

@@ -2,7 +2,9 @@
 #include "bench/pattern.h"
 
 // Few enough for the witness to be the whole output, so that no launch of a batch can go missing.
-enum { MOST_LAUNCHES = 2048 };
+enum {
+    MOST_LAUNCHES = 2048
+};
 
 typedef struct {
     bool waits; // for each launch, before it enqueues the next
@@ -84,7 +86,8 @@ const Benchmark launch_rate = {
     .summary = "kernels enqueued back to back",
     .measures = "How many kernels of one work-item an in-order queue gets through when the host doesn't wait "
                 "between them.",
-    .counts = "The launches of a batch, over the host's time from the first enqueue until the last has finished.",
+    .counts =
+        "The launches of a batch, over the host's time from the first enqueue until the last has finished.",
     .timer = TIMER_HOST,
     .variant = &(const Pace){.waits = false},
     OVERHEAD_BENCHMARK,

@@ -33,7 +33,8 @@ static void configure(Trial *trial) {
     if ((ROWS + unroll * GAP) * trial_axis(trial, "width") * sizeof(uint32_t) > trial->device->local_bytes)
         scope_fail(trial->scope, ERROR_SHAPE, "the tile doesn't fit in local memory");
     state->kernel = trial_kernel(trial, "read_local", "-DROWS=%d -DGAP=%d", ROWS, GAP);
-    trial->limits = (SizeLimits){(uint64_t)trial_axis(trial, "group"), {state->most_items, ITEM_LOADS / unroll}};
+    trial->limits =
+        (SizeLimits){(uint64_t)trial_axis(trial, "group"), {state->most_items, ITEM_LOADS / unroll}};
 }
 
 static void launch(Trial *trial) {
@@ -43,8 +44,8 @@ static void launch(Trial *trial) {
 }
 
 static double work(const Trial *trial) {
-    return (double)(trial->size.items * trial->size.iterations * sizeof(uint32_t)) * trial_axis(trial, "unroll") *
-           trial_axis(trial, "width");
+    return (double)(trial->size.items * trial->size.iterations * sizeof(uint32_t)) *
+           trial_axis(trial, "unroll") * trial_axis(trial, "width");
 }
 
 static uint32_t expected(const Trial *trial, uint64_t item) {
@@ -54,7 +55,8 @@ static uint32_t expected(const Trial *trial, uint64_t item) {
 
 static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     LocalState *state = trial->state;
-    const uint32_t width = (uint32_t)trial_axis(trial, "width"), unroll = (uint32_t)trial_axis(trial, "unroll");
+    const uint32_t width = (uint32_t)trial_axis(trial, "width"),
+                   unroll = (uint32_t)trial_axis(trial, "unroll");
     uint32_t one_trip[ROWS] = {0};
     for (uint32_t row = 0; row < ROWS; row++)
         for (uint32_t load = 0; load < unroll; load++)
@@ -73,8 +75,9 @@ const Benchmark memory_local = {
     .revision = 1,
     .unit = UNIT_GBPS,
     .summary = "local memory: reading without bank conflicts",
-    .measures = "The bandwidth of reading local memory, neighbouring work-items reading neighbouring vectors. "
-                "On a CPU that is its first-level cache.",
+    .measures =
+        "The bandwidth of reading local memory, neighbouring work-items reading neighbouring vectors. "
+        "On a CPU that is its first-level cache.",
     .counts = "The bytes loaded in the loop. Filling the tile beforehand isn't counted.",
     .checks = "The tile is filled from the seed. Each work-item sums what it reads along a path of its own, "
               "and the host works out the same sums.",

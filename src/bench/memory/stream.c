@@ -20,7 +20,8 @@ typedef struct {
     cl_mem inputs[2], out;
     cl_kernel kernel;
     uint64_t most_words, tile_words, trips;
-    uint32_t *elements; // one period of them; if they are summed, the running totals before each and after all
+    uint32_t
+        *elements; // one period of them; if they are summed, the running totals before each and after all
 } StreamState;
 
 static int arrays_of(const StreamKind *kind) {
@@ -46,7 +47,8 @@ static void prepare(Trial *trial) {
     const uint64_t out_words = state->most_words / (kind->sums ? LEAST_SUMMED_WORDS : 1);
     state->out = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, out_words * sizeof(uint32_t));
     for (int i = 0; i < 2; i++) // an input that the kernel ignores still needs an argument
-        state->inputs[i] = i < kind->inputs ? pattern_buffer(trial, tables[i], state->most_words) : state->out;
+        state->inputs[i] =
+            i < kind->inputs ? pattern_buffer(trial, tables[i], state->most_words) : state->out;
 
     state->elements = scope_own(trial->scope, g_new0(uint32_t, PATTERN_PERIOD + 1), g_free);
     for (int i = 0; i < PATTERN_PERIOD; i++) {
@@ -76,9 +78,10 @@ static void configure(Trial *trial) {
 static void launch(Trial *trial) {
     const StreamState *state = trial->state;
     trial_enqueue(trial, state->kernel, trial->size.items / state->tile_words * trial_axis(trial, "group"),
-                  ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->inputs[0]), ARG_BUFFER(state->inputs[1]),
-                            ARG_UINT(pattern_shift(trial) / trial_axis(trial, "width")), ARG_UINT(state->trips),
-                            ARG_UINT(SCALAR)));
+                  ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->inputs[0]),
+                            ARG_BUFFER(state->inputs[1]),
+                            ARG_UINT(pattern_shift(trial) / trial_axis(trial, "width")),
+                            ARG_UINT(state->trips), ARG_UINT(SCALAR)));
 }
 
 static double work(const Trial *trial) {

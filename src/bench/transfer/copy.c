@@ -25,7 +25,8 @@ static void prepare(Trial *trial) {
     const Directions *directions = trial->benchmark->variant;
     CopyState *state = trial->state;
     const int count = directions->writes + directions->reads;
-    const uint64_t words = state->most_words = pattern_grant(trial, 256 * MIB / (uint64_t)count, count, count);
+    const uint64_t words = state->most_words =
+        pattern_grant(trial, 256 * MIB / (uint64_t)count, count, count);
     trial->bytes_per_item = (uint64_t)count * sizeof(uint32_t);
     state->table = pattern_table(trial, 0);
     if (directions->writes) {
@@ -40,7 +41,8 @@ static void prepare(Trial *trial) {
         state->read_queue = directions->writes ? scope_queue(trial->scope, 0) : trial->queue;
     }
     if (device_shares_host_memory(trial->device))
-        result_add_note(trial->result, "the device shares the host's memory, so a transfer is a copy within it");
+        result_add_note(trial->result,
+                        "the device shares the host's memory, so a transfer is a copy within it");
 }
 
 static void configure(Trial *trial) {
@@ -77,8 +79,9 @@ static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
 
 #define COPY_BENCHMARK                                                                                       \
     .revision = 1, .unit = UNIT_GBPS,                                                                        \
-    .checks = "The seed shifts where in the source each transfer starts, so every word that arrives differs " \
-              "from the last transfer's. The host knows them all from the data's period.",                   \
+    .checks =                                                                                                \
+        "The seed shifts where in the source each transfer starts, so every word that arrives differs "      \
+        "from the last transfer's. The host knows them all from the data's period.",                         \
     .timer = TIMER_HOST, .state_size = sizeof(CopyState), .prepare = prepare, .configure = configure,        \
     .launch = launch, .work = work, .outputs = outputs
 

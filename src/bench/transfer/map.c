@@ -63,8 +63,8 @@ static void annotate(Trial *trial, double microseconds) {
     if (rate > ceiling_of(&trial->session->hardware, RESOURCE_LINK).value)
         return;
     result_set_detail(trial->result, "copy_gb_per_s", result_figure(rate));
-    result_add_note(trial->result, "this map copies its %s across the link, at %s GB/s", text_bytes(bytes).text,
-                    text_figure(rate).text);
+    result_add_note(trial->result, "this map copies its %s across the link, at %s GB/s",
+                    text_bytes(bytes).text, text_figure(rate).text);
 }
 
 const Benchmark transfer_map = {
@@ -72,8 +72,9 @@ const Benchmark transfer_map = {
     .revision = 1,
     .unit = UNIT_US,
     .summary = "mapping a 16 MiB buffer for reading",
-    .measures = "How long the host waits for a blocking clEnqueueMapBuffer of 16 MiB that the device has just "
-                "written. With shared memory nothing is copied, so this is a latency and never a bandwidth.",
+    .measures =
+        "How long the host waits for a blocking clEnqueueMapBuffer of 16 MiB that the device has just "
+        "written. With shared memory nothing is copied, so this is a latency and never a bandwidth.",
     .counts = "The host's time for one map. Refilling the buffer and unmapping it aren't timed.",
     .checks = "Before each map the device refills the buffer from a place in the source that the seed picks. "
               "The host checks the words through the mapped pointer.",

@@ -4,7 +4,16 @@
 
 #include <stddef.h>
 
-typedef enum { CONTEXT, QUEUE, BUFFER, MAPPING, PROGRAM, KERNEL, EVENT, KINDS } Kind;
+typedef enum {
+    CONTEXT,
+    QUEUE,
+    BUFFER,
+    MAPPING,
+    PROGRAM,
+    KERNEL,
+    EVENT,
+    KINDS
+} Kind;
 
 static Dispatch next;
 static long alive[KINDS], created;
@@ -27,8 +36,9 @@ static cl_int enqueued(cl_int status, cl_event *event) {
 }
 
 __attribute__((destructor)) static void report(void) {
-    static const char *const names[KINDS] = {"leaked_contexts", "leaked_queues",  "leaked_buffers", "leaked_mappings",
-                                             "leaked_programs", "leaked_kernels", "leaked_events"};
+    static const char *const names[KINDS] = {"leaked_contexts", "leaked_queues",   "leaked_buffers",
+                                             "leaked_mappings", "leaked_programs", "leaked_kernels",
+                                             "leaked_events"};
     observe("created", (double)created);
     for (Kind kind = CONTEXT; kind < KINDS; kind++)
         observe(names[kind], (double)alive[kind]);

@@ -48,8 +48,8 @@ void observe(const char *name, double value) {
     }
 }
 
-CL_API_ENTRY cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
-                                               size_t *param_value_size_ret) {
+CL_API_ENTRY cl_int CL_API_CALL clGetLayerInfo(cl_layer_info param_name, size_t param_value_size,
+                                               void *param_value, size_t *param_value_size_ret) {
     const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     if (param_name != CL_LAYER_API_VERSION || (param_value && param_value_size < sizeof version))
         return CL_INVALID_VALUE;
