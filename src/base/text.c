@@ -72,9 +72,7 @@ void text_append_wrapped(GString *out, const char *text, int indent, int width) 
 
 // Levenshtein's distance, ignoring case. Names are short, so what lies beyond LONGEST doesn't count.
 static size_t edit_distance(const char *a, const char *b) {
-    enum {
-        LONGEST = 64
-    };
+    enum { LONGEST = 64 };
     const size_t columns = MIN(strlen(b), LONGEST);
     size_t row[LONGEST + 1];
     for (size_t j = 0; j <= columns; j++)

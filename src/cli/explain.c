@@ -3,10 +3,7 @@
 #include "cli/print.h"
 #include "run/plan.h"
 
-enum {
-    INDENT = 2,
-    COLUMNS = 96
-};
+enum { INDENT = 2, COLUMNS = 96 };
 
 static void append_section(GString *out, const char *title, const char *text) {
     style_append(g_string_append_c(out, '\n'), print_style(), INK_BOLD, "%s", title);

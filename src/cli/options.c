@@ -135,9 +135,7 @@ void options_append_help(GString *out, OptionSets sets) {
 }
 
 bool options_seconds(const char *flag, const char *text, double *seconds, GError **error) {
-    enum {
-        MOST_SECONDS = 1000000
-    };
+    enum { MOST_SECONDS = 1000000 };
     if (!text)
         return true;
     char *rest;

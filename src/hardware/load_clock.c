@@ -4,12 +4,7 @@
 #include "ocl/program.h"
 #include <math.h>
 
-enum {
-    GROUP = 256,
-    NANOSECONDS = 10 * 1000 * 1000,
-    MOST_TRIPS = 1 << 18,
-    MOST_LAUNCHES = 30
-};
+enum { GROUP = 256, NANOSECONDS = 10 * 1000 * 1000, MOST_TRIPS = 1 << 18, MOST_LAUNCHES = 30 };
 
 double load_clock_mhz(const Device *device, cl_context context) {
     if (!device->nvidia_capability)

@@ -3,11 +3,7 @@
 #include <gmodule.h>
 
 // From NVML's reference manual; its header comes only with the CUDA toolkit.
-enum {
-    NVML_SUCCESS = 0,
-    NVML_ERROR_INSUFFICIENT_SIZE = 7,
-    NVML_CLOCK_MEM = 2
-};
+enum { NVML_SUCCESS = 0, NVML_ERROR_INSUFFICIENT_SIZE = 7, NVML_CLOCK_MEM = 2 };
 typedef struct NvmlDevice *NvmlHandle;
 
 struct Nvml {

@@ -24,9 +24,7 @@ typedef struct {
     bool is_staged; // `stage` rewrites all of it, so it needs no poison, and may be read-only
 } Output;
 
-enum {
-    MOST_OUTPUTS = 2
-};
+enum { MOST_OUTPUTS = 2 };
 
 typedef enum {
     TIMER_DEVICE, // event times where the host's clock bears them out, and that clock otherwise

@@ -84,10 +84,7 @@ bool calibrate(const Workload *workload, SizeLimits limits, double seconds, Size
 }
 
 bool calibrate_check_scaling(const Workload *workload, Size size, Timing timing, bool *scales) {
-    enum {
-        FRACTION = 8,
-        TRIES = 5
-    };
+    enum { FRACTION = 8, TRIES = 5 };
     // Launch overhead would hide the difference in a loop of a few iterations.
     *scales = size.iterations < FRACTION;
     const Size shorter = {size.items, size.iterations / FRACTION};

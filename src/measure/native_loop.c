@@ -1,9 +1,7 @@
 #include "measure/native_loop.h"
 
 // Enough to hide the latency of two pipes, and few enough to stay in sixteen registers.
-enum {
-    CHAINS = 12
-};
+enum { CHAINS = 12 };
 
 // x = 1 - x and then x = 2 - x adds one, exactly in every type. The volatile hides that from the compiler.
 static volatile int minus_one = -1;

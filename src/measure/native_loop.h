@@ -11,9 +11,7 @@ typedef struct {
     bool (*run)(uint32_t seed, uint64_t iterations);
 } NativeLoop;
 
-enum {
-    NATIVE_LOOP_MOST_ITERATIONS = 20000
-};
+enum { NATIVE_LOOP_MOST_ITERATIONS = 20000 };
 
 // The loops for that kind of arithmetic that this processor can run. Returns how many, at most two:
 // the widest vectors aren't always the fastest.

@@ -7,14 +7,10 @@
 static const double TIGHT_MARGIN = 0.005;
 
 // A few samples can agree by luck, so stopping early takes more than the minimum.
-enum {
-    SAMPLES_BEFORE_STOPPING = 8
-};
+enum { SAMPLES_BEFORE_STOPPING = 8 };
 
 // The rate has settled when this many launches in a row fail to beat the best by TIGHT_MARGIN.
-enum {
-    SETTLED_LAUNCHES = 2
-};
+enum { SETTLED_LAUNCHES = 2 };
 
 static bool warm_up(const Workload *workload, Size size, double deadline) {
     double best = INFINITY;

@@ -4,9 +4,7 @@
 #include "measure/workload.h"
 #include <stddef.h>
 
-enum {
-    SAMPLER_MOST_SAMPLES = 200
-};
+enum { SAMPLER_MOST_SAMPLES = 200 };
 
 typedef struct {
     Timing timings[SAMPLER_MOST_SAMPLES];

@@ -4,10 +4,7 @@
 #include "base/json.h"
 #include <stdbool.h>
 
-enum {
-    MOST_AXES = 6,
-    MOST_AXIS_VALUES = 10
-};
+enum { MOST_AXES = 6, MOST_AXIS_VALUES = 10 };
 
 typedef struct {
     const char *name;

@@ -36,9 +36,7 @@ static void configure(Trial *trial, Shape shape) {
 }
 
 static double value_of_shape(Trial *trial, Shape shape, double launch_seconds) {
-    enum {
-        MOST_REPEATS = 6
-    };
+    enum { MOST_REPEATS = 6 };
     const Workload workload = launch_workload(trial);
     Size size = {0};
     Timing timing;

@@ -13,10 +13,7 @@
         g_strstrip(text);                                                                                    \
     } while (0)
 
-enum {
-    LONGEST_TEXT = 1 << 16,
-    MOST_HANDLES = 256
-};
+enum { LONGEST_TEXT = 1 << 16, MOST_HANDLES = 256 };
 
 static char *device_text(const Device *device, cl_device_info query) {
     char *text;

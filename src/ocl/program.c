@@ -3,9 +3,7 @@
 #include "ocl/embedded.h"
 #include <string.h>
 
-enum {
-    LONGEST_LOG_IN_REASON = 4000
-};
+enum { LONGEST_LOG_IN_REASON = 4000 };
 
 static const char *embedded_text(const char *path) {
     for (const EmbeddedFile *file = embedded_files; file->path; file++)

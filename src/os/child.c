@@ -11,10 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    FROM_PARENT_FD = 3,
-    TO_PARENT_FD = 4
-};
+enum { FROM_PARENT_FD = 3, TO_PARENT_FD = 4 };
 
 struct Child {
     GPid pid;

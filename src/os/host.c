@@ -76,11 +76,7 @@ static double used_seconds(int who) {
 }
 
 ProcessorTime host_processor_time(void) {
-    enum {
-        IDLE = 3,
-        IOWAIT = 4,
-        COLUMNS = 8
-    }; // user nice system idle iowait irq softirq steal
+    enum { IDLE = 3, IOWAIT = 4, COLUMNS = 8 }; // user nice system idle iowait irq softirq steal
     const cpu_set_t allowed = allowed_processors();
     ProcessorTime time = {.elapsed = host_now() * host_processors(),
                           .own = used_seconds(RUSAGE_SELF) + used_seconds(RUSAGE_CHILDREN)};

@@ -2,11 +2,7 @@
 
 #include <string.h>
 
-enum {
-    FAMILY_COLUMNS = 9,
-    NAME_COLUMNS = 15,
-    BAR_COLUMNS = 20
-};
+enum { FAMILY_COLUMNS = 9, NAME_COLUMNS = 15, BAR_COLUMNS = 20 };
 
 // Texts that stand below the rows, each once, numbered in the order of their first use.
 typedef struct {

@@ -64,13 +64,18 @@ static json_t *parse(const GString *text, GError **error) {
     if (document)
         return document;
     const char first = text->str[skip + strspn(text->str + skip, " \t\r\n")];
+    const char *invalid;
+    const bool is_utf8 = g_utf8_validate_len(text->str, text->len, &invalid);
+    const bool ends_mid_character =
+        !is_utf8 && *invalid &&
+        g_utf8_get_char_validated(invalid, text->str + text->len - invalid) == (gunichar)-2;
     if (text->len == 0)
         fail(error, ERROR_INPUT, "it is empty");
-    else if (!g_utf8_validate_len(text->str, text->len, NULL) && (size_t)problem.position + 4 < text->len)
+    else if (!is_utf8 && !ends_mid_character)
         fail(error, ERROR_INPUT, "it isn't UTF-8 text; if an editor or a shell saved it, save it as UTF-8");
     else if (first != '{')
         fail(error, ERROR_INPUT, "it isn't a cldyno result: those are JSON, and begin with '{'");
-    else if (json_error_code(&problem) == json_error_premature_end_of_input ||
+    else if (ends_mid_character || json_error_code(&problem) == json_error_premature_end_of_input ||
              (skip + (size_t)problem.position >= text->len &&
               json_error_code(&problem) != json_error_end_of_input_expected &&
               text->str[text->len - 1] != '}'))

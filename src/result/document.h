@@ -4,9 +4,7 @@
 #include "base/text.h"
 #include "result/result.h"
 
-enum {
-    DOCUMENT_VERSION = 1
-};
+enum { DOCUMENT_VERSION = 1 };
 
 // A default run takes about 30 KiB a device.
 #define DOCUMENT_MAX_BYTES (64 * MIB)

@@ -6,9 +6,7 @@
 #include <math.h>
 
 // A device that stops answering gets one new worker; when it is lost again, it is given up.
-enum {
-    LOSSES_TO_GIVE_UP = 2
-};
+enum { LOSSES_TO_GIVE_UP = 2 };
 
 typedef struct {
     Supervisor *supervisor;

@@ -1,9 +1,9 @@
 // The worker: the only process that loads OpenCL. It answers the supervisor's requests, a line of JSON each.
 //
-//   {"do": "list"}     {"reply": {"platforms": N, "devices": [{"at": [P, D], "facts": {...}}], "warnings":
-//   []}}
-//   {"do": "open", "at": [P, D]}                     {"reply": {"facts": {...}}}, with what it measured
-//   {"do": "measure", "id", "params", SETTINGS...}   {"reply": {"result": {...}, "lost": BOOL}}
+//   Request                                          Its "reply"
+//   {"do": "list"}                                   {"platforms", "devices": [{"at", "facts"}], "warnings"}
+//   {"do": "open", "at": [P, D], "name"}             {"facts"}, those that it measured
+//   {"do": "measure", "id", "params", SETTINGS...}   {"result", "lost"}
 //
 // A reply may instead be {"error": TEXT}. Before it come any number of {"log": TEXT} for --verbose, and of
 // {"activity": TEXT}, which say what the worker is about to ask of the driver.

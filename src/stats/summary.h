@@ -4,9 +4,7 @@
 #include <stddef.h>
 
 // With fewer samples even the least and the greatest don't bound the median with 95% confidence.
-enum {
-    SUMMARY_MIN_SAMPLES = 6
-};
+enum { SUMMARY_MIN_SAMPLES = 6 };
 
 typedef struct {
     double median;

@@ -7,12 +7,7 @@
     int declaration;                                                                                         \
     int declaration
 
-enum {
-    SUCCESS = 0,
-    NOT_FOUND = 6,
-    INSUFFICIENT_SIZE = 7,
-    CLOCK_MEM = 2
-};
+enum { SUCCESS = 0, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7, CLOCK_MEM = 2 };
 
 static unsigned setting(const char *name) {
     const char *text = getenv(name);

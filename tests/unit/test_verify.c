@@ -1,10 +1,7 @@
 #include "bench/pattern.h"
 #include "measure/verify.h"
 
-enum {
-    WORDS = 1000,
-    PERIOD = 127
-};
+enum { WORDS = 1000, PERIOD = 127 };
 
 static uint32_t hash_of_index(G_GNUC_UNUSED const Trial *trial, uint64_t index) {
     return pattern_hash((uint32_t)index);

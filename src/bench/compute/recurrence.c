@@ -18,9 +18,7 @@ int32_t recurrence_start(Arithmetic arithmetic, int chain, int place) {
 }
 
 uint64_t recurrence_most_steps(Arithmetic arithmetic, int chains) {
-    enum {
-        ROOM_IN_FP16 = 3500
-    };
+    enum { ROOM_IN_FP16 = 3500 };
     switch (arithmetic) {
     case ARITHMETIC_FP16:
         return (uint64_t)2 * ROOM_IN_FP16;

@@ -2,9 +2,7 @@
 #include "bench/pattern.h"
 
 // Few enough for the witness to be the whole output, so that no launch of a batch can go missing.
-enum {
-    MOST_LAUNCHES = 2048
-};
+enum { MOST_LAUNCHES = 2048 };
 
 typedef struct {
     bool waits; // for each launch, before it enqueues the next

@@ -20,8 +20,8 @@ typedef struct {
     cl_mem inputs[2], out;
     cl_kernel kernel;
     uint64_t most_words, tile_words, trips;
-    uint32_t
-        *elements; // one period of them; if they are summed, the running totals before each and after all
+    // One period of them; if they are summed, the running totals before each and after all.
+    uint32_t *elements;
 } StreamState;
 
 static int arrays_of(const StreamKind *kind) {

@@ -1,18 +1,17 @@
 // Work that is reported as done, but isn't done right.
 //
-//   FAULT_LAUNCH=skip|half|corrupt   no work-items run; half of the groups do; one word of the output is
-//   wrong FAULT_WRITE, FAULT_READ=drop|corrupt, FAULT_MAP=corrupt   likewise, for transfers of at least a
-//   page FAULT_WORD                       the index of the word to corrupt FAULT_SOURCE, FAULT_BECOMES every
-//   program's text is compiled with the one replaced by the other
+//   FAULT_LAUNCH=skip|half|corrupt        no work-items run; half of the groups do; one word is wrong
+//   FAULT_WRITE, FAULT_READ=drop|corrupt  likewise, for transfers of at least a page
+//   FAULT_MAP=corrupt                     likewise, for a map
+//   FAULT_WORD                            the index of the word to corrupt
+//   FAULT_SOURCE, FAULT_BECOMES           programs are compiled with the one text replaced by the other
 #include "layer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    PAGE = 4096
-};
+enum { PAGE = 4096 };
 
 static Dispatch next;
 static cl_mem first_argument; // by convention a kernel's output

@@ -4,16 +4,7 @@
 
 #include <stddef.h>
 
-typedef enum {
-    CONTEXT,
-    QUEUE,
-    BUFFER,
-    MAPPING,
-    PROGRAM,
-    KERNEL,
-    EVENT,
-    KINDS
-} Kind;
+typedef enum { CONTEXT, QUEUE, BUFFER, MAPPING, PROGRAM, KERNEL, EVENT, KINDS } Kind;
 
 static Dispatch next;
 static long alive[KINDS], created;

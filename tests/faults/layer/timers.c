@@ -12,9 +12,7 @@ static cl_command_queue CL_API_CALL create_queue(QUEUE_PARAMETERS) {
 }
 
 static cl_ulong distorted(cl_ulong stamp) {
-    enum {
-        TICK = 4000000
-    };
+    enum { TICK = 4000000 };
     if (fault_is("EVENTS", "zero"))
         return 0;
     if (fault_is("EVENTS", "equal"))
