@@ -1,0 +1,31 @@
+"""The folders of src are layers: each includes only those before it."""
+
+import re
+
+import pytest
+from harness import ROOT
+
+LAYERS = ["base", "os", "stats", "result", "report", "ocl", "hardware", "measure", "bench", "run", "cli"]
+SOURCE = ROOT / "src"
+
+
+def includes_in(folder):
+    found = [
+        (str(path.relative_to(SOURCE)), header)
+        for path in sorted((SOURCE / folder).rglob("*.*"))
+        for header in re.findall(r'^\s*#\s*include\s*["<](.+?)[">]', path.read_text("utf-8"), re.MULTILINE)
+    ]
+    assert found
+    return found
+
+
+def test_every_folder_has_a_place_in_the_order():
+    assert sorted(path.name for path in SOURCE.iterdir()) == sorted(LAYERS)
+
+
+@pytest.mark.parametrize("folder", LAYERS)
+def test_a_folder_includes_only_earlier_ones(folder):
+    forbidden = ["..", *LAYERS[LAYERS.index(folder) + 1 :]]
+    if LAYERS.index(folder) < LAYERS.index("ocl"):
+        forbidden.append("CL")
+    assert [(path, header) for path, header in includes_in(folder) if header.split("/")[0] in forbidden] == []
