@@ -9,12 +9,23 @@ static const double BUSY_SHARE = 0.15;
 // Processor time is accounted in ticks of 10 ms, which say nothing about a shorter while than this.
 static const double SHORTEST_ACCOUNTING = 0.2;
 
+// NVML's figure covers up to the last second, so a program that has just ended still shows in it.
+static unsigned lasting_utilisation(const Nvml *nvml) {
+    const double deadline = host_now() + 1.2;
+    unsigned percent;
+    while ((percent = nvml_utilisation(nvml)) >= 100 * BUSY_SHARE && host_now() < deadline) {
+        ocl_announce("opening NVML");
+        g_usleep(G_USEC_PER_SEC / 20);
+    }
+    return percent;
+}
+
 Session *session_open(const Device *device) {
     Session *session = g_new0(Session, 1);
     session->device = device;
     session->next_seed = g_random_int() >> 2; // leaves kernels room to add to it
     session->nvml = nvml_open(device);
-    session->utilisation_before = nvml_utilisation(session->nvml);
+    session->utilisation_before = lasting_utilisation(session->nvml);
     session->scope = scope_new(device, NULL);
     const double measured = session->scope->error ? 0 : load_clock_mhz(device, session->scope->context);
     session->hardware = (Hardware){.architecture = architecture_of(device),

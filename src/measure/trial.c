@@ -59,6 +59,13 @@ int trial_axis(const Trial *trial, const char *name) {
     return shape_value(&trial->space, trial->shape, name);
 }
 
+void trial_settle(Trial *trial, const char *axis, int value) {
+    if (trial->settings->exhaustive || trial->settings->shape)
+        space_start_at(&trial->space, axis, value);
+    else
+        space_fix(&trial->space, axis, value);
+}
+
 uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host) {
     const Device *device = trial->device;
     on_host += device_shares_host_memory(device) ? on_device : 0;
@@ -117,8 +124,9 @@ cl_kernel trial_kernel(Trial *trial, const char *name, const char *options, ...)
     va_end(arguments);
     cl_kernel kernel = trial_helper_kernel(trial, trial->benchmark->source, name, all->str);
 
+    // NVIDIA's driver says 256 of every kernel, runs larger groups, and refuses those that really don't fit.
     size_t largest = 0;
-    if (kernel)
+    if (kernel && !trial->device->nvidia_capability)
         cl.GetKernelWorkGroupInfo(kernel, trial->device->handle, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest,
                                   &largest, NULL);
     if (largest > 0 && (size_t)trial_axis(trial, "group") > largest)

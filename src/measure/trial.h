@@ -65,6 +65,10 @@ const char *trial_parameter(const Trial *trial);
 // The current shape's value on an axis.
 int trial_axis(const Trial *trial, const char *name);
 
+// Spares the quick search an axis whose best value is known. A full search and a saved shape still have it
+// all.
+void trial_settle(Trial *trial, const char *axis, int value);
+
 // How large each of that many buffers on the device and on the host may be: `wanted`, or less with a note.
 uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host);
 

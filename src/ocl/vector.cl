@@ -1,5 +1,10 @@
 // Vectors of WIDTH lanes, where a WIDTH of 1 means the scalar type.
 
+// Clang warns of each vector that is wider than the CPU's registers, and PoCL prints the count.
+#if defined(__clang_major__) && __clang_major__ >= 11
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
 

@@ -16,8 +16,9 @@ static const Axis axes[] = {GROUP_AXIS(256, 1), WIDTH_AXIS, CHAINS_AXIS(8, 12), 
 
 const Benchmark compute_int64 = {
     INTEGER_BENCHMARK("int64", "64-bit integer multiply-adds"),
-    .variant = &(const ChainKind){ARITHMETIC_INT64, 8, "-DTYPE=ulong -DBITS=64", device_int64,
-                                  .lack = "an embedded profile without cles_khr_int64"},
+    .variant =
+        &(const ChainKind){ARITHMETIC_INT64, 8, "-DTYPE=ulong -DBITS=64", device_int64,
+                           .lack = "an embedded profile without cles_khr_int64", .best_on_nvidia = {4, 8, 8}},
 };
 
 const Benchmark compute_int32 = {
@@ -28,18 +29,21 @@ const Benchmark compute_int32 = {
 
 const Benchmark compute_int24 = {
     INTEGER_BENCHMARK("int24", "24-bit integer multiply-adds (mad24)"),
-    .variant = &(const ChainKind){ARITHMETIC_INT24, 4, .options = "-DTYPE=uint -DBITS=24"},
+    .variant = &(const ChainKind){ARITHMETIC_INT24, 4, .options = "-DTYPE=uint -DBITS=24",
+                                  .best_on_nvidia = {2, 16, 16}},
 };
 
 const Benchmark compute_int16 = {
     INTEGER_BENCHMARK("int16", "16-bit integer multiply-adds"),
     .bound = RESOURCE_INT16,
-    .variant = &(const ChainKind){ARITHMETIC_INT16, 2, .options = "-DTYPE=ushort -DBITS=16"},
+    .variant = &(const ChainKind){ARITHMETIC_INT16, 2, .options = "-DTYPE=ushort -DBITS=16",
+                                  .best_on_nvidia = {2, 16, 16}},
 };
 
 const Benchmark compute_int8 = {
     INTEGER_BENCHMARK("int8", "8-bit integer multiply-adds"),
-    .variant = &(const ChainKind){ARITHMETIC_INT8, 1, .options = "-DTYPE=uchar -DBITS=8"},
+    .variant = &(const ChainKind){ARITHMETIC_INT8, 1, .options = "-DTYPE=uchar -DBITS=8",
+                                  .best_on_nvidia = {2, 12, 16}},
 };
 
 const Benchmark compute_dot8 = {

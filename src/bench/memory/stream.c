@@ -128,15 +128,15 @@ static uint32_t multiply(uint32_t a, uint32_t b) {
 }
 
 // clang-format off
-#define STREAM_AXES(unroll_on_gpu, unroll_on_cpu) \
-    GROUP_AXIS(256, 1), \
+#define STREAM_AXES(group_on_gpu, unroll_on_gpu, unroll_on_cpu) \
+    GROUP_AXIS(group_on_gpu, 1), \
     {"width", VALUES(1, 2, 4, 8, 16), .gpu = 4, .cpu = 16}, \
     {"unroll", VALUES(1, 2, 4, 8, 16), .gpu = (unroll_on_gpu), .cpu = (unroll_on_cpu)}, \
     {"trips", VALUES(1, 4, 16, 256, 4096), .gpu = 1, .cpu = 4096, .at_launch = true}
 // clang-format on
 
-static const Axis summing_axes[] = {STREAM_AXES(2, 4), {0}};
-static const Axis storing_axes[] = {STREAM_AXES(1, 2), {"nontemporal", VALUES(0, 1), .cpu = 1}, {0}};
+static const Axis summing_axes[] = {STREAM_AXES(256, 2, 4), {0}};
+static const Axis storing_axes[] = {STREAM_AXES(1024, 1, 2), {"nontemporal", VALUES(0, 1), .cpu = 1}, {0}};
 
 #define STREAM_BENCHMARK(name, formula, bytes)                                                               \
     .id = "memory." name, .revision = 1, .unit = UNIT_GBPS, .summary = "global memory: " formula,            \
