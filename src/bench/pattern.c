@@ -20,6 +20,14 @@ uint64_t pattern_shift(const Trial *trial) {
     return (uint64_t)(trial->seed % (PATTERN_SLACK_WORDS / PATTERN_PAGE_WORDS)) * PATTERN_PAGE_WORDS;
 }
 
+uint64_t pattern_array_bytes(const Device *device, int arrays) {
+    uint64_t total = device_is_cpu(device) ? CLAMP(8 * host_cache_bytes(), 512 * MIB, 8 * GIB) : 768 * MIB;
+    // The fastest GPUs get through 4 GiB in a millisecond, of which a launch's edges are still 0.3%.
+    if (!device_shares_host_memory(device))
+        total = MAX(device->memory_bytes / 6, 2 * GIB);
+    return MIN(total / (uint64_t)arrays / MIB * MIB, 4 * GIB);
+}
+
 uint64_t pattern_grant(Trial *trial, uint64_t wanted, int on_device, int on_host) {
     // Even a tiny run gets a buffer that holds the largest work-group's share.
     const uint64_t bytes = trial_grant(trial, trial->settings->tiny ? 2 * MIB : wanted, on_device, on_host);

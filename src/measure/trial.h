@@ -52,6 +52,7 @@ struct Trial {
     GPtrArray *events; // NULL unless the queue gives event times
     cl_ulong first_stamp, tick_nanoseconds;
     uint32_t *readback;
+    uint64_t readback_words;
 };
 
 Trial *trial_new(Session *session, const Benchmark *benchmark, const Settings *settings, Allowance allowance,

@@ -1,5 +1,6 @@
 #include "measure/verify.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include <string.h>
 
@@ -10,6 +11,7 @@ enum {
     WINDOW_WORDS = 16,
     SMALL_OUTPUT_WORDS = 4096,
     CHUNK_WORDS = 1 << 20, // moved in one command, which stays short on a slow device too
+    MOST_THREADS = 8,
 };
 
 uint64_t verify_find_difference(const Trial *trial, const Output *output, uint64_t first, uint64_t count,
@@ -46,14 +48,19 @@ static void compare(Trial *trial, const Output *output, uint64_t first, uint64_t
                    text_count(output->words).text);
 }
 
+static void reserve_readback(Trial *trial, const Output *output, uint64_t words) {
+    if (output->host || words <= trial->readback_words)
+        return;
+    trial->readback_words = words;
+    trial->readback = scope_pinned(trial->scope, trial->queue, words * sizeof(uint32_t));
+}
+
 // Where `count` words of the output will be once the queue has finished: `slot` words into the read-back
 // memory, unless they are on the host already.
 static const uint32_t *fetch(Trial *trial, const Output *output, uint64_t first, uint64_t count,
                              uint64_t slot) {
     if (output->host)
         return output->host + first;
-    if (!trial->readback)
-        trial->readback = scope_pinned(trial->scope, trial->queue, CHUNK_WORDS * sizeof(uint32_t));
     if (trial->scope->error)
         return NULL;
     uint32_t *words = trial->readback + slot;
@@ -63,12 +70,42 @@ static const uint32_t *fetch(Trial *trial, const Output *output, uint64_t first,
     return words;
 }
 
+typedef struct {
+    const Trial *trial;
+    const Output *output;
+    uint64_t first, count;
+    const uint32_t *words;
+    bool differs;
+} Chunk;
+
+static void scan_chunk(void *chunks, int index) {
+    Chunk *chunk = (Chunk *)chunks + index;
+    uint32_t expected;
+    chunk->differs = verify_find_difference(chunk->trial, chunk->output, chunk->first, chunk->count,
+                                            chunk->words, &expected) < chunk->count;
+}
+
+// One thread compares far more slowly than a link delivers, so gigabytes get several.
 static void check_whole(Trial *trial, const Output *output) {
-    for (uint64_t first = 0; first < output->words && !trial->scope->error; first += CHUNK_WORDS) {
-        const uint64_t count = MIN(CHUNK_WORDS, output->words - first);
-        const uint32_t *words = fetch(trial, output, first, count, 0);
-        scope_finish(trial->scope);
-        compare(trial, output, first, count, words);
+    const int threads =
+        (int)CLAMP(output->words / CHUNK_WORDS / 64, 1, (uint64_t)MIN(host_processors(), MOST_THREADS));
+    reserve_readback(trial, output,
+                     output->words > SMALL_OUTPUT_WORDS ? (uint64_t)threads * CHUNK_WORDS
+                                                        : SMALL_OUTPUT_WORDS);
+    for (uint64_t first = 0; first < output->words;) {
+        Chunk chunks[MOST_THREADS];
+        int count = 0;
+        for (; count < threads && first < output->words; count++, first += CHUNK_WORDS) {
+            const uint64_t words = MIN(CHUNK_WORDS, output->words - first);
+            chunks[count] = (Chunk){trial, output, first, words,
+                                    fetch(trial, output, first, words, (uint64_t)count * CHUNK_WORDS)};
+        }
+        if (!scope_finish(trial->scope))
+            return;
+        parallel_for(count, scan_chunk, chunks);
+        for (const Chunk *chunk = chunks; chunk < chunks + count; chunk++)
+            if (chunk->differs)
+                compare(trial, output, chunk->first, chunk->count, chunk->words);
     }
 }
 
@@ -77,6 +114,7 @@ static void check_windows(Trial *trial, const Output *output) {
         check_whole(trial, output);
         return;
     }
+    reserve_readback(trial, output, SMALL_OUTPUT_WORDS);
     const uint64_t last = output->words - WINDOW_WORDS;
     uint64_t firsts[WINDOWS] = {0, last};
     const uint32_t *words[WINDOWS];

@@ -28,20 +28,12 @@ static int arrays_of(const StreamKind *kind) {
     return kind->inputs + !kind->sums;
 }
 
-// A GPU gets through 4 GiB in little over a millisecond, and anything shorter shows the launch's edges.
-static uint64_t wanted_working_set(const Device *device) {
-    if (!device_shares_host_memory(device))
-        return 4 * GIB;
-    return device_is_cpu(device) ? MAX(512 * MIB, MIN(8 * host_cache_bytes(), 8 * GIB)) : 768 * MIB;
-}
-
 static void prepare(Trial *trial) {
     const StreamKind *kind = trial->benchmark->variant;
     StreamState *state = trial->state;
     const int arrays = arrays_of(kind);
     trial->bytes_per_item = (uint64_t)arrays * sizeof(uint32_t);
-    const uint64_t wanted = MIN(wanted_working_set(trial->device) / (uint64_t)arrays / MIB * MIB, 4 * GIB);
-    state->most_words = pattern_grant(trial, wanted, arrays, 0);
+    state->most_words = pattern_grant(trial, pattern_array_bytes(trial->device, arrays), arrays, 0);
 
     const uint32_t *tables[2] = {pattern_table(trial, 0), pattern_table(trial, 1)};
     const uint64_t out_words = state->most_words / (kind->sums ? LEAST_SUMMED_WORDS : 1);
@@ -59,6 +51,8 @@ static void prepare(Trial *trial) {
         space_cap(&trial->space, "trips", 16);
     if (!device_is_cpu(trial->device))
         space_fix(&trial->space, "nontemporal", 0);
+    if (trial->device->nvidia_capability && trial->device->nvidia_capability < 100)
+        trial_settle(trial, "width", 4); // the widest access before Blackwell
 }
 
 static void configure(Trial *trial) {
