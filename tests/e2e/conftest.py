@@ -1,8 +1,12 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import BUILD, PROGRAM, tiny  # noqa: E402
+from harness import BUILD, PROGRAM, cldyno, tiny  # noqa: E402
+
+RUNTIMES = [folder for folder in os.environ.get("CLDYNO_TEST_RUNTIMES", "").split(":") if folder]
 
 
 def pytest_sessionstart():
@@ -20,3 +24,24 @@ def in_empty_folder(tmp_path, monkeypatch):
 def everything():
     """One healthy run of every benchmark, for the tests that only read it."""
     return tiny("all")
+
+
+@pytest.fixture(scope="session")
+def searched():
+    """The one run at full size, with its search, calibration and ceiling."""
+    return cldyno("compute.fp32", "launch.roundtrip", "--json", "--verbose")
+
+
+@pytest.fixture
+def saved(everything, tmp_path):
+    path = tmp_path / "saved.json"
+    path.write_text(everything.stdout, encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session", params=RUNTIMES or [None])
+def runtime(request):
+    """The environment for each driver in CLDYNO_TEST_RUNTIMES."""
+    if not request.param:
+        pytest.skip("set CLDYNO_TEST_RUNTIMES to other drivers' vendors folders, separated by colons")
+    return {"OCL_ICD_VENDORS": request.param}

@@ -1,5 +1,7 @@
 """Runs cldyno as a user would, and holds every document that it prints or saves to the schema."""
 
+import csv
+import io
 import json
 import os
 import subprocess
@@ -18,6 +20,9 @@ SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "schema/result.schem
 
 # Only a hung test waits this long.
 PATIENCE_SECONDS = 300
+
+# For tests that need a result, but no particular one: it builds no program.
+QUICK = "transfer.map"
 
 
 @dataclass
@@ -54,6 +59,10 @@ def parse(text):
 
 def load(path):
     return parse(Path(path).read_text(encoding="utf-8"))
+
+
+def csv_rows(text):
+    return list(csv.DictReader(io.StringIO(text, newline=""), strict=True))
 
 
 def fake_library(name):
