@@ -29,7 +29,7 @@ static size_t corrupt_offset(void) {
 static void corrupt_buffer(cl_command_queue queue, cl_mem buffer) {
     unsigned char byte;
     next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, corrupt_offset(), 1, &byte, 0, NULL, NULL);
-    byte ^= 1;
+    byte++; // a flipped bit would flip back at the next launch of a batch
     next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, corrupt_offset(), 1, &byte, 0, NULL, NULL);
 }
 

@@ -1,0 +1,114 @@
+"""Every benchmark that `cldyno list` gives verifies on a good driver, and is `wrong` on one that cheats.
+
+A run for each would be slow, so each fault gets one run of all the benchmarks that it applies to.
+"""
+
+import itertools
+from functools import cache
+
+import pytest
+from harness import benchmark_ids, benchmarks, tiny
+
+# Where no kernel writes the output: the layer's fault that touches what does.
+TRANSFERS = {
+    "write": ("transfer.write", "transfer.duplex"),
+    "read": ("transfer.read", "transfer.duplex"),
+    "map": ("transfer.map",),
+}
+KERNELS = tuple(name for name in benchmark_ids() if not any(name in each for each in TRANSFERS.values()))
+WRITERS = {"launch": KERNELS} | TRANSFERS
+LOOPS = tuple(benchmark_ids("compute", "memory.local"))
+ONE_ITERATION_FEWER = {"source": "trip < iterations", "becomes": "trip + 1 < iterations"}
+
+
+@cache
+def run_with(selectors, **faults):
+    return tiny(*selectors, faults=faults, exits=1)
+
+
+def supported(results):
+    found = [result for result in results if result["status"] != "unsupported"]
+    if not found:
+        pytest.skip(results[0]["reason"])
+    return found
+
+
+def assert_wrong(results, reason=""):
+    for result in supported(results):
+        assert (result["status"], result["verified"]) == ("wrong", False), result
+        assert reason in result["reason"]
+        assert not {"value", "ci95", "samples"} & set(result)
+
+
+@pytest.mark.parametrize("benchmark", benchmarks(), ids=benchmark_ids())
+def test_it_gives_the_results_that_list_promises(everything, benchmark):
+    results = everything.results_for(benchmark["id"])
+    params = benchmark["params"]
+    promised = [dict(zip(params, values, strict=True)) for values in itertools.product(*params.values())]
+    assert [result["params"] for result in results] == promised
+    assert {(each["unit"], each["revision"]) for each in results} == {
+        (benchmark["unit"], benchmark["revision"])
+    }
+
+
+@pytest.mark.parametrize("benchmark_id", benchmark_ids())
+def test_it_verifies(everything, benchmark_id):
+    for result in supported(everything.results_for(benchmark_id)):
+        assert (result["status"], result["verified"]) == ("ok", True), result
+
+
+def test_nothing_in_the_default_set_is_unsupported_but_for_a_missing_extension(everything):
+    # Otherwise a benchmark could get out of all the tests here by calling itself unsupported.
+    [device] = everything.document["devices"]
+    default = {benchmark["id"] for benchmark in benchmarks() if benchmark["default"]}
+    for result in everything.results:
+        if result["id"] in default and result["status"] == "unsupported":
+            assert result["reason"].startswith("no cl_")
+            assert result["reason"].split()[1] not in device["extensions"]
+
+
+@pytest.mark.parametrize(("command", "benchmark_id"), [(c, name) for c in WRITERS for name in WRITERS[c]])
+def test_one_corrupt_element_makes_it_wrong(command, benchmark_id):
+    assert_wrong(run_with(WRITERS[command], **{command: "corrupt"}).results_for(benchmark_id), "[0] is")
+
+
+@pytest.mark.parametrize("benchmark_id", KERNELS)
+def test_running_half_of_the_groups_makes_it_wrong(benchmark_id):
+    assert_wrong(run_with(KERNELS, launch="half").results_for(benchmark_id))
+
+
+@pytest.mark.parametrize("benchmark_id", KERNELS)
+def test_skipping_some_launches_makes_it_wrong(benchmark_id):
+    # An earlier launch's answer is still in the buffer, so only a fresh seed and a witness can tell.
+    assert_wrong(run_with(KERNELS, launch="skip", every=4).results_for(benchmark_id))
+
+
+@pytest.mark.parametrize("command", ["write", "read"])
+def test_dropping_some_transfers_makes_them_wrong(command):
+    assert_wrong(run_with(TRANSFERS[command], **{command: "drop"}, every=4).results)
+
+
+@pytest.mark.parametrize("benchmark_id", LOOPS)
+def test_one_iteration_fewer_makes_it_wrong(benchmark_id):
+    assert_wrong(run_with(LOOPS, **ONE_ITERATION_FEWER).results_for(benchmark_id))
+
+
+def test_an_element_that_no_witness_covers_is_found_and_named():
+    # The witnesses of a run see a few hundred of this output's half a million words.
+    assert_wrong(run_with(TRANSFERS["map"], map="corrupt", word=123_457).results, "[123457] is")
+
+
+def test_an_output_that_was_never_written_is_called_so():
+    assert_wrong(run_with(("compute.fp32",), launch="skip").results, "never written")
+
+
+def test_a_wrong_result_costs_no_other():
+    run = run_with(("compute.fp32", "transfer.map"), launch="corrupt")
+    assert [result["status"] for result in run.results] == ["wrong", "ok"]
+
+
+@pytest.mark.parametrize("faults", [{"launch": "corrupt"}, ONE_ITERATION_FEWER], ids=["corrupt", "short"])
+def test_compute_that_only_another_runtime_supports_is_checked_too(everything, runtime, faults):
+    lacking = {result["id"] for result in everything.results if result["status"] == "unsupported"}
+    selectors = lacking & set(LOOPS) | {"compute.fp32"}
+    assert_wrong(tiny(*selectors, env=runtime, faults=faults, exits=1).results)
