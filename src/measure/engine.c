@@ -26,7 +26,9 @@ static Schedule schedule_for(const Trial *trial) {
                           0.3 * settings->seconds};
     // The search's limit is for very slow compilers. One that bit often would make the shape depend on
     // whether the driver's cache is warm.
-    return (Schedule){launch, settings->exhaustive ? INFINITY : 10, 0.25};
+    // What the host times is noisy for reasons that more samples don't cure.
+    const double sampling = trial->benchmark->timer == TIMER_DEVICE ? 0.25 : 0.15;
+    return (Schedule){launch, settings->exhaustive ? INFINITY : 10, sampling};
 }
 
 // Caches that drivers don't report reach 256 MB.

@@ -12,7 +12,7 @@ typedef struct {
     Route (*route)(const Device *device); // if the arithmetic is optional,
     const char *lack;                     // the reason where it is absent,
     const char *ptx_instruction;          // and what reaches it by ROUTE_PTX
-    // For kinds with no ceiling to stop the search at: NVIDIA's compiler would spend seconds on their shapes.
+    // For kinds that near no ceiling to stop the search: NVIDIA's compiler would take seconds over them.
     struct {
         int width, chains, unroll;
     } best_on_nvidia;

@@ -18,6 +18,7 @@ const Benchmark compute_mixed = {
         (const Axis[]){
             GROUP_AXIS(256, 1), FMA_AXIS, WIDTH_AXIS, CHAINS_AXIS(16, 8), UNROLL_AXIS(32, 2, 8, 32), {0}},
     .bound = RESOURCE_FP32,
-    .variant = &(const ChainKind){ARITHMETIC_MIXED, 4, "", device_fp16, "no cl_khr_fp16", "cvt.f32.f16"},
+    .variant = &(const ChainKind){ARITHMETIC_MIXED, 4, "", device_fp16, "no cl_khr_fp16", "cvt.f32.f16",
+                                  .best_on_nvidia = {2, 16, 32}},
     CHAIN_CALLBACKS,
 };

@@ -51,8 +51,11 @@ static void prepare(Trial *trial) {
         space_cap(&trial->space, "trips", 16);
     if (!device_is_cpu(trial->device))
         space_fix(&trial->space, "nontemporal", 0);
-    if (trial->device->nvidia_capability && trial->device->nvidia_capability < 100)
+    if (trial->device->nvidia_capability && trial->device->nvidia_capability < 100) {
         trial_settle(trial, "width", 4); // the widest access before Blackwell
+        if (!kind->sums)
+            trial_settle(trial, "unroll", 1);
+    }
 }
 
 static void configure(Trial *trial) {
