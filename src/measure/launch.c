@@ -64,9 +64,7 @@ static EventVerdict judge_delays(const Timing *timings, size_t count, double lau
     for (size_t i = 0; i < count; i++) {
         if (timings[i].delay > timings[i].host)
             return EVENTS_TOO_LONG;
-        if (timings[i].delay == 0)
-            return EVENTS_ABSENT;
-        if (timings[i].delay / launches < tick)
+        if (timings[i].delay / launches <= tick)
             return EVENTS_COARSE;
     }
     return EVENTS_GOOD;

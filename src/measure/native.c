@@ -45,23 +45,26 @@ static double rate_of(NativeLoop loop, Size size, Timing timing) {
 }
 
 static void choose_loop(Native *native, const NativeLoop *loops, int count, double launch_seconds) {
+    g_assert(count >= 1);
     const Workload workload = {launch_loop, host_now, native};
     const SizeLimits limits = {(uint64_t)native->threads, {1 << 20, NATIVE_LOOP_MOST_ITERATIONS}};
-    NativeLoop best_loop = loops[0];
-    Size best_size = {0};
-    for (int i = 0; i < count; i++) {
-        native->loop = loops[i];
-        Size size = {0};
-        Timing timing;
-        calibrate(&workload, limits, launch_seconds, &size, &timing);
-        if (rate_of(loops[i], size, timing) > native->estimate) {
-            native->estimate = rate_of(loops[i], size, timing);
-            best_loop = loops[i];
-            best_size = size;
+    Size sizes[2] = {{0}};
+    Timing timings[2];
+    // In turns, or a busy moment would decide against the faster loop.
+    for (int round = 0; round < (count > 1 ? 3 : 1); round++) {
+        for (int i = 0; i < count; i++) {
+            native->loop = loops[i];
+            if (round == 0)
+                calibrate(&workload, limits, launch_seconds, &sizes[i], &timings[i]);
+            else
+                calibrate_repeat(&workload, sizes[i], &timings[i]);
         }
     }
-    native->loop = best_loop;
-    native->size = best_size;
+    const int best =
+        count > 1 && rate_of(loops[1], sizes[1], timings[1]) > rate_of(loops[0], sizes[0], timings[0]);
+    native->loop = loops[best];
+    native->size = sizes[best];
+    native->estimate = rate_of(loops[best], sizes[best], timings[best]);
 }
 
 Native *native_new(Resource resource, double launch_seconds) {

@@ -54,7 +54,7 @@ static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
     return status;
 }
 
-static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void)) {
+static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void *)) {
     const bool touched = fault("WRITE") && size >= PAGE && is_due();
     if (touched && fault_is("WRITE", "drop"))
         return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);
@@ -64,7 +64,7 @@ static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void)) {
     return status;
 }
 
-static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void)) {
+static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void *)) {
     const bool touched = fault("READ") && size >= PAGE && is_due();
     if (touched && fault_is("READ", "drop"))
         return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);

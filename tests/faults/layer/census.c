@@ -73,11 +73,11 @@ static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
     return enqueued(next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS), event);
 }
 
-static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void)) {
+static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void *)) {
     return enqueued(next.clEnqueueWriteBuffer(TRANSFER_ARGUMENTS), event);
 }
 
-static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void)) {
+static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void *)) {
     return enqueued(next.clEnqueueReadBuffer(TRANSFER_ARGUMENTS), event);
 }
 

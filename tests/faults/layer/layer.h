@@ -42,8 +42,8 @@ void observe(const char *name, double value);
     cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global, \
     const size_t *local, WAIT_PARAMETERS
 #define LAUNCH_ARGUMENTS queue, kernel, dimensions, offset, global, local, WAIT_ARGUMENTS
-#define TRANSFER_PARAMETERS(host_type) \
-    cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, host_type *host, WAIT_PARAMETERS
+#define TRANSFER_PARAMETERS(pointer) \
+    cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, pointer host, WAIT_PARAMETERS
 #define TRANSFER_ARGUMENTS queue, buffer, blocking, offset, size, host, WAIT_ARGUMENTS
 #define MAP_PARAMETERS \
     cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, size_t size, \

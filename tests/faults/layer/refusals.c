@@ -47,7 +47,7 @@ static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
     return refusal ? refusal : next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS);
 }
 
-static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void)) {
+static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void *)) {
     const cl_int refusal = refusal_of(buffer);
     return refusal ? refusal : next.clEnqueueWriteBuffer(TRANSFER_ARGUMENTS);
 }

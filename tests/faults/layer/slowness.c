@@ -37,11 +37,11 @@ static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
     RETURN_SLOWED(next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS));
 }
 
-static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void)) {
+static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void *)) {
     RETURN_SLOWED(next.clEnqueueWriteBuffer(TRANSFER_ARGUMENTS));
 }
 
-static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void)) {
+static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void *)) {
     RETURN_SLOWED(next.clEnqueueReadBuffer(TRANSFER_ARGUMENTS));
 }
 
