@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static Dispatch driver, wrapped;
 
@@ -38,6 +39,12 @@ bool is_due(void) {
     static unsigned long long seen;
     const unsigned long long from = fault_number("FROM"), every = fault_number("EVERY");
     return ++seen > from && (every == 0 || (seen - from) % every == 0);
+}
+
+double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 void observe(const char *name, double value) {

@@ -33,6 +33,7 @@ bool kernel_matches(cl_kernel kernel);
 // Counts a command that a fault could touch, and says whether FAULT_FROM and FAULT_EVERY let it.
 bool is_due(void);
 
+double now(void);
 void observe(const char *name, double value);
 
 // clang-format off

@@ -7,12 +7,6 @@
 static Dispatch next;
 static double queued_seconds;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 // The commands can be repeated without harm, and the quickest of three leaves out compiling and noise,
 // which would be multiplied too.
 #define RETURN_SLOWED(call)                                                                                  \

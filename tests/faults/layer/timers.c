@@ -1,8 +1,23 @@
 // FAULT_EVENTS=zero|equal|reversed|coarse|fast|slow|unavailable|refused: what is wrong with event times.
 // `fast` and `slow` are off by 40 times; `refused` is a refusal to create a profiling queue.
+// It observes each matching launch's true "launch_seconds".
 #include "layer.h"
 
 static Dispatch next;
+static double launched; // 0 unless a matching launch is under way
+
+static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
+    launched = fault("EVENTS") && kernel_matches(kernel) ? now() : 0;
+    return next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS);
+}
+
+static cl_int CL_API_CALL finish(cl_command_queue queue) {
+    const cl_int status = next.clFinish(queue);
+    if (launched > 0)
+        observe("launch_seconds", now() - launched);
+    launched = 0;
+    return status;
+}
 
 static cl_command_queue CL_API_CALL create_queue(QUEUE_PARAMETERS) {
     if (!fault_is("EVENTS", "refused") || !(properties & CL_QUEUE_PROFILING_ENABLE))
@@ -38,6 +53,8 @@ static cl_int CL_API_CALL get_time(cl_event event, cl_profiling_info moment, siz
 
 void install_timers(Dispatch *table) {
     next = *table;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clFinish = finish;
     table->clCreateCommandQueue = create_queue;
     table->clGetEventProfilingInfo = get_time;
 }

@@ -1,0 +1,47 @@
+"""Reading saved results."""
+
+import json
+from pathlib import Path
+
+import pytest
+from harness import cldyno, refusal
+
+DAMAGE = {
+    "truncated": lambda text: text[: len(text) // 2],
+    "empty": lambda text: "",
+    "isn't a cldyno result": lambda text: '{"benchmarks": []}',
+    "those are JSON": lambda text: "Platform: NVIDIA CUDA\n",
+    "newer than this cldyno's": lambda text: json.dumps(json.loads(text) | {"format_version": 2}),
+    "results[0]": lambda text: text.replace('"status": "ok"', '"status": "fine"', 1),
+    "maximum parsing depth": lambda text: '{"a":' * 3000 + "1" + "}" * 3000,
+}
+
+
+@pytest.mark.parametrize("command", [["report"], ["--shapes-from"]])
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_bad_file_is_named_with_the_cause(everything, command, cause):
+    Path("bad.json").write_text(DAMAGE[cause](everything.stdout), encoding="utf-8")
+    message = refusal(*command, "bad.json")
+    assert "bad.json" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda document: json.dumps(document, separators=(",", ":")),
+        lambda document: "\ufeff" + json.dumps(document, indent="\t").replace("\n", "\r\n"),
+    ],
+    ids=["minified", "windows"],
+)
+def test_the_layout_doesnt_matter(everything, saved, layout):
+    Path("other.json").write_text(layout(everything.document), encoding="utf-8", newline="")
+    assert cldyno("report", "other.json").stdout == cldyno("report", saved).stdout
+    assert cldyno("report", "other.json", "--json").document == everything.document
+
+
+def test_a_file_beyond_the_limit_is_refused():
+    with open("huge.json", "w") as file:
+        file.truncate(1 << 40)
+    assert "larger than 64 MiB" in refusal("report", "huge.json")
+    assert "larger than 64 MiB" in refusal("report", "/dev/zero")
