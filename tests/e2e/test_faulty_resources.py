@@ -144,7 +144,7 @@ def test_other_work_on_the_processors_is_noted():
     "faults", [{}, {"launch": "corrupt"}, {"group": 1}, {"first_use": MIB}, {"events": "refused"}], ids=str
 )
 def test_no_object_leaks(faults):
-    fails = bool({"launch", "first_use"} & set(faults))
+    fails = "launch" in faults
     run = tiny(*(["memory", "transfer", "launch"] if faults else ["all"]), faults=faults, exits=int(fails))
     leaked = {name: counts for name, counts in run.observed.items() if name.startswith("leaked_")}
     assert run.observed["created"][0] > 50

@@ -11,7 +11,8 @@ static Dispatch next;
 
 static void have_accident(void) {
     observe("accident_pid", getpid());
-    if (fault_is("ACCIDENT", "segv"))
+    // As a real fault would, it comes again when the handler that LLVM installs returns.
+    while (fault_is("ACCIDENT", "segv"))
         (void)raise(SIGSEGV);
     if (fault_is("ACCIDENT", "abort"))
         abort();
