@@ -9,8 +9,28 @@ uint32_t pattern_hash(uint32_t number) {
     return bits ^ (bits >> 13);
 }
 
+uint32_t *pattern_blank_table(Trial *trial) {
+    return scope_own(trial->scope, g_new(uint32_t, PATTERN_PERIOD), g_free);
+}
+
+const uint32_t *pattern_totals(Trial *trial, const uint32_t *table) {
+    uint32_t *totals = scope_own(trial->scope, g_new(uint32_t, PATTERN_PERIOD + 1), g_free);
+    totals[0] = 0;
+    for (int i = 0; i < PATTERN_PERIOD; i++)
+        totals[i + 1] = totals[i] + table[i];
+    return totals;
+}
+
+static uint32_t sum_before(const uint32_t *totals, uint64_t word) {
+    return (uint32_t)(word / PATTERN_PERIOD) * totals[PATTERN_PERIOD] + totals[word % PATTERN_PERIOD];
+}
+
+uint32_t pattern_sum(const uint32_t *totals, uint64_t first, uint64_t count) {
+    return sum_before(totals, first + count) - sum_before(totals, first);
+}
+
 uint32_t *pattern_table(Trial *trial, uint32_t stream) {
-    uint32_t *table = scope_own(trial->scope, g_new(uint32_t, PATTERN_PERIOD), g_free);
+    uint32_t *table = pattern_blank_table(trial);
     for (uint32_t i = 0; i < PATTERN_PERIOD; i++)
         table[i] = pattern_hash(stream * PATTERN_PERIOD + i);
     return table;
@@ -52,6 +72,10 @@ void pattern_fill_host(uint32_t *host, const uint32_t *table, uint64_t words) {
     words += PATTERN_SLACK_WORDS;
     for (uint64_t first = 0; host && first < words; first += PATTERN_PERIOD)
         memcpy(host + first, table, MIN(PATTERN_PERIOD, words - first) * sizeof *table);
+}
+
+double pattern_bytes_moved(const Trial *trial) {
+    return (double)(trial->size.items * trial->bytes_per_item);
 }
 
 Output pattern_output(const Trial *trial, const char *name, cl_mem buffer, uint32_t *host,

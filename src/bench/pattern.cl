@@ -10,3 +10,14 @@ static inline Words pattern_hash(uint first) {
     bits = (bits ^ (bits >> 15)) * 0x85EBCA77u;
     return bits ^ (bits >> 13);
 }
+
+// Writes the group's word of `out`: `first`, plus all its work-items' values.
+static inline void write_group_sum(global uint *out, local uint *total, uint value, uint first) {
+    if (get_local_id(0) == 0)
+        *total = first;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(total, value);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        out[get_group_id(0)] = *total;
+}

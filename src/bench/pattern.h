@@ -19,6 +19,12 @@ uint32_t pattern_hash(uint32_t number);
 // One period, owned by the trial's scope. Word i of stream s is the hash of s * PATTERN_PERIOD + i.
 uint32_t *pattern_table(Trial *trial, uint32_t stream);
 
+uint32_t *pattern_blank_table(Trial *trial);
+
+// A table's running totals, from which pattern_sum gives the sum of any stretch of its repeats.
+const uint32_t *pattern_totals(Trial *trial, const uint32_t *table);
+uint32_t pattern_sum(const uint32_t *totals, uint64_t first, uint64_t count);
+
 // The words by which this launch's inputs are shifted.
 uint64_t pattern_shift(const Trial *trial);
 
@@ -31,6 +37,9 @@ uint64_t pattern_grant(Trial *trial, uint64_t wanted, int on_device, int on_host
 // An input that holds the table over and over, for launches of up to `words`.
 cl_mem pattern_buffer(Trial *trial, const uint32_t *table, uint64_t words);
 void pattern_fill_host(uint32_t *host, const uint32_t *table, uint64_t words);
+
+// A `work` callback: trial->bytes_per_item for each item.
+double pattern_bytes_moved(const Trial *trial);
 
 // An output of trial->size.items words that must repeat the table, shifted.
 Output pattern_output(const Trial *trial, const char *name, cl_mem buffer, uint32_t *host,

@@ -2,39 +2,81 @@
 
 #include <string.h>
 
-// Each line: a descriptor, and whether it is in the default set.
+// Each line: a descriptor, and the sets that it is in.
 #define BENCHMARKS(X)                                                                                        \
-    X(compute_fp64, true)                                                                                    \
-    X(compute_fp32, true)                                                                                    \
-    X(compute_fp16, true)                                                                                    \
-    X(compute_mixed, true)                                                                                   \
-    X(compute_int64, true)                                                                                   \
-    X(compute_int32, true)                                                                                   \
-    X(compute_int24, true)                                                                                   \
-    X(compute_int16, true)                                                                                   \
-    X(compute_int8, true)                                                                                    \
-    X(compute_dot8, true)                                                                                    \
-    X(memory_read, true)                                                                                     \
-    X(memory_write, true)                                                                                    \
-    X(memory_copy, true)                                                                                     \
-    X(memory_scale, true)                                                                                    \
-    X(memory_add, true)                                                                                      \
-    X(memory_triad, true)                                                                                    \
-    X(memory_dot, true)                                                                                      \
-    X(memory_local, true)                                                                                    \
-    X(transfer_write, true)                                                                                  \
-    X(transfer_read, true)                                                                                   \
-    X(transfer_duplex, true)                                                                                 \
-    X(transfer_map, true)                                                                                    \
-    X(launch_dispatch, true)                                                                                 \
-    X(launch_roundtrip, true)                                                                                \
-    X(launch_rate, true)
+    X(compute_fp64, IN_DEFAULT)                                                                              \
+    X(compute_fp32, IN_DEFAULT)                                                                              \
+    X(compute_fp16, IN_DEFAULT)                                                                              \
+    X(compute_mixed, IN_DEFAULT)                                                                             \
+    X(compute_int64, IN_DEFAULT)                                                                             \
+    X(compute_int32, IN_DEFAULT)                                                                             \
+    X(compute_int24, IN_DEFAULT)                                                                             \
+    X(compute_int16, IN_DEFAULT)                                                                             \
+    X(compute_int8, IN_DEFAULT)                                                                              \
+    X(compute_dot8, IN_DEFAULT)                                                                              \
+    X(matrix_fp64, IN_DEFAULT)                                                                               \
+    X(matrix_tf32, IN_DEFAULT)                                                                               \
+    X(matrix_fp16, IN_DEFAULT)                                                                               \
+    X(matrix_bf16, IN_DEFAULT)                                                                               \
+    X(matrix_fp8, IN_DEFAULT)                                                                                \
+    X(matrix_int8, IN_DEFAULT)                                                                               \
+    X(memory_read, IN_DEFAULT)                                                                               \
+    X(memory_write, IN_DEFAULT)                                                                              \
+    X(memory_copy, IN_DEFAULT)                                                                               \
+    X(memory_scale, IN_DEFAULT)                                                                              \
+    X(memory_add, IN_DEFAULT)                                                                                \
+    X(memory_triad, IN_DEFAULT)                                                                              \
+    X(memory_dot, IN_DEFAULT)                                                                                \
+    X(memory_local, IN_DEFAULT)                                                                              \
+    X(memory_local_latency, IN_ALL)                                                                          \
+    X(memory_constant, IN_ALL)                                                                               \
+    X(memory_banks, IN_ALL)                                                                                  \
+    X(memory_stride, IN_ALL)                                                                                 \
+    X(memory_misaligned, IN_ALL)                                                                             \
+    X(memory_random, IN_ALL)                                                                                 \
+    X(transfer_write, IN_DEFAULT)                                                                            \
+    X(transfer_read, IN_DEFAULT)                                                                             \
+    X(transfer_duplex, IN_DEFAULT)                                                                           \
+    X(transfer_map, IN_DEFAULT)                                                                              \
+    X(transfer_device, IN_ALL)                                                                               \
+    X(transfer_fill, IN_ALL)                                                                                 \
+    X(transfer_svm, IN_ALL)                                                                                  \
+    X(transfer_sweep, IN_ALL)                                                                                \
+    X(transfer_overlap, IN_ALL)                                                                              \
+    X(launch_dispatch, IN_DEFAULT)                                                                           \
+    X(launch_roundtrip, IN_DEFAULT)                                                                          \
+    X(launch_rate, IN_DEFAULT)                                                                               \
+    X(ilp_latency, IN_ALL)                                                                                   \
+    X(ilp, IN_ALL)                                                                                           \
+    X(ilp_occupancy, IN_ALL)                                                                                 \
+    X(cache_latency, IN_ALL)                                                                                 \
+    X(cache_bandwidth, IN_ALL)                                                                               \
+    X(roofline_fp64, IN_ALL)                                                                                 \
+    X(roofline_fp32, IN_ALL)                                                                                 \
+    X(roofline_fp16, IN_ALL)                                                                                 \
+    X(roofline_int32, IN_ALL)                                                                                \
+    X(image_read, IN_ALL)                                                                                    \
+    X(image_write, IN_ALL)                                                                                   \
+    X(image_sample, IN_ALL)                                                                                  \
+    X(image_copy, IN_ALL)                                                                                    \
+    X(atomic_global, IN_ALL)                                                                                 \
+    X(atomic_local, IN_ALL)                                                                                  \
+    X(collective_barrier, IN_ALL)                                                                            \
+    X(collective_reduce, IN_ALL)                                                                             \
+    X(collective_scan, IN_ALL)                                                                               \
+    X(math_divide, IN_ALL)                                                                                   \
+    X(math_sqrt, IN_ALL)                                                                                     \
+    X(math_exp, IN_ALL)                                                                                      \
+    X(math_log, IN_ALL)                                                                                      \
+    X(math_sin, IN_ALL)                                                                                      \
+    X(math_pow, IN_ALL)                                                                                      \
+    X(soak, BY_NAME)
 
-#define DECLARE(descriptor, by_default) extern const Benchmark descriptor;
+#define DECLARE(descriptor, membership) extern const Benchmark descriptor;
 BENCHMARKS(DECLARE)
 
-#define REGISTER(descriptor, by_default) {&(descriptor), by_default},
-const Registration registry[] = {BENCHMARKS(REGISTER){NULL, false}};
+#define REGISTER(descriptor, membership) {&(descriptor), membership},
+const Registration registry[] = {BENCHMARKS(REGISTER){0}};
 
 const Benchmark *registry_find(const char *id) {
     for (const Registration *entry = registry; entry->benchmark; entry++)

@@ -3,9 +3,15 @@
 
 #include "measure/benchmark.h"
 
+typedef enum {
+    IN_DEFAULT, // the default set, and `all`
+    IN_ALL,
+    BY_NAME,
+} Membership;
+
 typedef struct {
     const Benchmark *benchmark;
-    bool by_default;
+    Membership membership;
 } Registration;
 
 // Ends with a NULL benchmark.

@@ -23,6 +23,10 @@ static const char *ceiling_text(Resource bound) {
         return "Compute units x bytes a cycle x clock, on a known architecture.";
     case RESOURCE_FP16:
     case RESOURCE_DOT8:
+    case RESOURCE_MATRIX_8:
+    case RESOURCE_MATRIX_16:
+    case RESOURCE_MATRIX_32:
+    case RESOURCE_MATRIX_64:
         return "Compute units x lanes x 2 x clock, on a known architecture.";
     default:
         return "Compute units x lanes x 2 x clock, on a known architecture. On a CPU, a native loop.";

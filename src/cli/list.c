@@ -4,28 +4,26 @@
 
 static json_t *describe(const Registration *entry) {
     const Benchmark *benchmark = entry->benchmark;
-    json_t *params = json_object();
-    if (benchmark->parameter.name) {
-        json_t *values = json_array();
-        for (const char *const *value = benchmark->parameter.values; *value; value++)
-            json_array_append_new(values, json_string(*value));
-        json_object_set_new(params, benchmark->parameter.name, values);
-    }
     return json_pack("{ss si ss sb sb so ss}", "id", benchmark->id, "revision", benchmark->revision, "unit",
                      unit_name(benchmark->unit), "more_is_better", unit_more_is_better(benchmark->unit),
-                     "default", entry->by_default, "params", params, "summary", benchmark->summary);
+                     "default", entry->membership == IN_DEFAULT, "params", plan_parameters(benchmark),
+                     "summary", benchmark->summary);
 }
 
 static char *line_for(const Registration *entry) {
     const Benchmark *benchmark = entry->benchmark;
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "%-17s %-11s %s", benchmark->id, unit_name(benchmark->unit), benchmark->summary);
-    if (benchmark->parameter.name) {
-        g_autofree char *values = g_strjoinv(", ", (char **)benchmark->parameter.values);
-        g_string_append_printf(out, " (%s: %s)", benchmark->parameter.name, values);
+    g_string_printf(out, "%-20s %-11s %-8s %s", benchmark->id, unit_name(benchmark->unit),
+                    entry->membership == IN_DEFAULT ? "default" : "", benchmark->summary);
+    for (int i = 0; i < MOST_PARAMETERS && benchmark->parameters[i].name; i++) {
+        const Parameter *parameter = &benchmark->parameters[i];
+        g_autofree char *words = parameter->words ? g_strjoinv(", ", (char **)parameter->words) : NULL;
+        if (words)
+            g_string_append_printf(out, " (%s: %s)", parameter->name, words);
+        else
+            g_string_append_printf(out, " (over %s)", parameter->name);
     }
-    g_string_append(out, entry->by_default ? "\n" : "; not in the default set\n");
-    return g_string_free(out, FALSE);
+    return g_string_free(g_string_append_c(out, '\n'), FALSE);
 }
 
 int command_list(const Options *options, GError **error) {

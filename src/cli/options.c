@@ -35,6 +35,8 @@ static const OptionRow rows[] = {
      "Use a saved result's shapes in place of a search"},
     {"--build-options", 0, OPTIONS_MEASURE, VALUE(build_options, "TEXT"),
      "Pass these to the OpenCL compiler"},
+    {"--load", 0, OPTIONS_MEASURE, LIST(loads, "SELECTOR"),
+     "What soak keeps up (default compute.fp32); may be repeated"},
     {"--dump", 0, OPTIONS_MEASURE, VALUE(dump, "DIR"),
      "Save each program's source, options, build log and binary"},
     {"--verbose", 'v', OPTIONS_MEASURE, SWITCH(verbose), "Show each shape that is tried"},

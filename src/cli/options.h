@@ -5,7 +5,7 @@
 
 // Text is kept as the bytes that were typed, whatever the locale.
 typedef struct {
-    char **devices, **outputs;
+    char **devices, **outputs, **loads;
     char *format, *time, *timeout, *size, *search, *shapes_from, *dump, *build_options;
     gboolean json, verbose, help, version;
     char **operands;

@@ -96,6 +96,9 @@ int command_run(const Options *options, GError **error) {
     if (!selected || !command_supervisor(options, &supervisor, error) ||
         !outputs_open(options, &outputs, error) || !read_run_options(options, started, &run, error))
         return EXIT_UNABLE;
+    g_autoptr(GArray) cases = plan_cases(selected, options->loads, run.tiny, error);
+    if (!cases)
+        return EXIT_UNABLE;
     g_autoptr(json_t) shapes_from = options->shapes_from ? document_load(options->shapes_from, error) : NULL;
     if (options->shapes_from && !shapes_from)
         return EXIT_UNABLE;
@@ -110,7 +113,6 @@ int command_run(const Options *options, GError **error) {
         supervisor_dismiss(&supervisor);
         return EXIT_UNABLE;
     }
-    g_autoptr(GArray) cases = plan_cases(selected);
     Progress progress = {.outputs = &outputs, .document = document, .started = started};
     const RunObserver observer = {show_start, save_so_far, show_device, &progress};
     const bool complete = run_measure(&supervisor, targets, cases, &run, &observer, document);

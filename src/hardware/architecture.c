@@ -3,9 +3,14 @@
 #include <string.h>
 
 // clang-format off
-#define LANES(fp32, fp64, fp16, int32, dot8, local) \
+#define LANES(fp32, fp64, fp16, int32, dot8, local, ...) \
     {[RESOURCE_FP32] = (fp32), [RESOURCE_FP64] = (fp64), [RESOURCE_FP16] = (fp16), [RESOURCE_INT32] = (int32), \
-     [RESOURCE_DOT8] = (dot8), [RESOURCE_LOCAL_MEMORY] = (local)}
+     [RESOURCE_DOT8] = (dot8), [RESOURCE_LOCAL_MEMORY] = (local), __VA_ARGS__}
+
+// Only where the architecture settles it: GeForce cards sum in fp32 at half the rate of their siblings.
+#define MATRIX(of_16_bits, fp64) \
+    [RESOURCE_MATRIX_16] = (of_16_bits), [RESOURCE_MATRIX_32] = (of_16_bits) / 2, \
+    [RESOURCE_MATRIX_8] = 2 * (of_16_bits), [RESOURCE_MATRIX_64] = (fp64)
 
 // The first pattern that matches wins. On RDNA a compute unit is a pair of AMD's CUs; on Intel, an EU.
 static const struct {
@@ -19,10 +24,10 @@ static const struct {
     {"sm_61",                      {"NVIDIA Pascal",    LANES(128,  4,   0,  0,   0, 128)}},
     {"sm_70",                      {"NVIDIA Volta",     LANES( 64, 32, 128,  0,   0, 128)}},
     {"sm_75",                      {"NVIDIA Turing",    LANES( 64,  2, 128, 64,   0,   0)}},
-    {"sm_80",                      {"NVIDIA Ampere",    LANES( 64, 32, 256, 64,   0, 128)}},
+    {"sm_80",                      {"NVIDIA Ampere",    LANES( 64, 32, 256, 64,   0, 128, MATRIX(1024, 64))}},
     {"sm_86",                      {"NVIDIA Ampere",    LANES(128,  2, 128, 64,   0, 128)}},
     {"sm_89",                      {"NVIDIA Ada",       LANES(128,  2, 128, 64,   0, 128)}},
-    {"sm_90",                      {"NVIDIA Hopper",    LANES(128, 64, 256, 64, 256, 128)}},
+    {"sm_90",                      {"NVIDIA Hopper",    LANES(128, 64, 256, 64, 256, 128, MATRIX(2048, 128))}},
     {"sm_100",                     {"NVIDIA Blackwell", LANES(128, 64, 128, 64,   0, 128)}},
     {"sm_103 sm_12?",              {"NVIDIA Blackwell", LANES(128,  2, 128, 64,   0, 128)}},
     {"gfx6?? gfx7?? gfx8??",       {"AMD GCN",          LANES( 64,  0,   0, 16,   0,   0)}},

@@ -3,8 +3,24 @@
 #include <gmodule.h>
 
 // From NVML's reference manual; its header comes only with the CUDA toolkit.
-enum { NVML_SUCCESS = 0, NVML_ERROR_INSUFFICIENT_SIZE = 7, NVML_CLOCK_MEM = 2 };
+enum {
+    NVML_SUCCESS = 0,
+    NVML_ERROR_INSUFFICIENT_SIZE = 7,
+    NVML_CLOCK_SM = 1,
+    NVML_CLOCK_MEM = 2,
+    NVML_TEMPERATURE_GPU = 0,
+    NVML_FI_DEV_POWER_INSTANT = 186,
+};
 typedef struct NvmlDevice *NvmlHandle;
+typedef struct {
+    unsigned id, scope;
+    long long timestamp, latency;
+    int type, status;
+    union {
+        unsigned narrow;
+        unsigned long long wide;
+    } value;
+} NvmlField;
 
 struct Nvml {
     GModule *library;
@@ -54,16 +70,52 @@ static unsigned read_number(const Nvml *nvml, const char *name) {
     return nvml && FIND(nvml, name, get) && get(nvml->handle, numbers) == NVML_SUCCESS ? numbers[0] : 0;
 }
 
+// The same, for a function that is told which clock or sensor is meant.
+static unsigned read_one_of(const Nvml *nvml, const char *name, int which) {
+    int (*get)(NvmlHandle, int, unsigned *);
+    unsigned number = 0;
+    return nvml && FIND(nvml, name, get) && get(nvml->handle, which, &number) == NVML_SUCCESS ? number : 0;
+}
+
+static unsigned long long read_wide(const Nvml *nvml, const char *name) {
+    int (*get)(NvmlHandle, unsigned long long *);
+    unsigned long long number = 0;
+    return nvml && FIND(nvml, name, get) && get(nvml->handle, &number) == NVML_SUCCESS ? number : 0;
+}
+
+// The ordinary call averages over a second, which is longer than most results take.
+static unsigned read_milliwatts(const Nvml *nvml) {
+    int (*get)(NvmlHandle, int, NvmlField *);
+    NvmlField field = {.id = NVML_FI_DEV_POWER_INSTANT};
+    if (nvml && FIND(nvml, "nvmlDeviceGetFieldValues", get) && get(nvml->handle, 1, &field) == NVML_SUCCESS &&
+        field.status == NVML_SUCCESS)
+        return field.value.narrow;
+    return read_number(nvml, "nvmlDeviceGetPowerUsage");
+}
+
+Reading nvml_read(const Nvml *nvml) {
+    static const struct {
+        unsigned long long reasons;
+        Throttle throttle;
+    } meanings[] = {{0x4, THROTTLE_POWER},
+                    {0x20 | 0x40, THROTTLE_HEAT},
+                    {0x8 | 0x80, THROTTLE_HARDWARE},
+                    {0x2, THROTTLE_SETTING}};
+    Reading reading = {.clock_mhz = read_one_of(nvml, "nvmlDeviceGetClockInfo", NVML_CLOCK_SM),
+                       .watts = read_milliwatts(nvml) / 1e3,
+                       .temperature_c = read_one_of(nvml, "nvmlDeviceGetTemperature", NVML_TEMPERATURE_GPU)};
+    const unsigned long long reasons = read_wide(nvml, "nvmlDeviceGetCurrentClocksThrottleReasons");
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
+        reading.throttles |= reasons & meanings[i].reasons ? meanings[i].throttle : 0;
+    return reading;
+}
+
 BoardFacts nvml_board_facts(const Nvml *nvml) {
     // The link's current generation drops while it is idle; the maximum is that of this GPU in this slot.
-    BoardFacts facts = {.memory_bus_bits = read_number(nvml, "nvmlDeviceGetMemoryBusWidth"),
+    return (BoardFacts){.memory_bus_bits = read_number(nvml, "nvmlDeviceGetMemoryBusWidth"),
+                        .memory_clock_mhz = read_one_of(nvml, "nvmlDeviceGetMaxClockInfo", NVML_CLOCK_MEM),
                         .pcie_generation = read_number(nvml, "nvmlDeviceGetMaxPcieLinkGeneration"),
                         .pcie_lanes = read_number(nvml, "nvmlDeviceGetMaxPcieLinkWidth")};
-    int (*get_clock)(NvmlHandle, int, unsigned *);
-    if (nvml && FIND(nvml, "nvmlDeviceGetMaxClockInfo", get_clock) &&
-        get_clock(nvml->handle, NVML_CLOCK_MEM, &facts.memory_clock_mhz) != NVML_SUCCESS)
-        facts.memory_clock_mhz = 0;
-    return facts;
 }
 
 unsigned nvml_utilisation(const Nvml *nvml) {

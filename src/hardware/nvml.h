@@ -1,6 +1,7 @@
 // NVIDIA's management library, where it is installed: what OpenCL has no query for.
 #pragma once
 
+#include "hardware/reading.h"
 #include "ocl/device.h"
 
 typedef struct Nvml Nvml;
@@ -15,6 +16,8 @@ Nvml *nvml_open(const Device *device);
 void nvml_close(Nvml *nvml);
 
 BoardFacts nvml_board_facts(const Nvml *nvml);
+
+Reading nvml_read(const Nvml *nvml);
 
 // The share of the last second or so in which the GPU ran kernels, in percent.
 unsigned nvml_utilisation(const Nvml *nvml);

@@ -21,6 +21,9 @@ typedef struct {
     // or else this.
     uint32_t (*expected)(const Trial *trial, uint64_t index);
 
+    // Unless 0, the words are floats, which may differ from those by this share.
+    float tolerance;
+
     bool is_staged; // `stage` rewrites all of it, so it needs no poison, and may be read-only
 } Output;
 
@@ -32,17 +35,26 @@ typedef enum {
     TIMER_DELAY,  // the wait from queued to started, which only event times can give
 } Timer;
 
-// What is measured varies with a parameter: each value makes a result of its own.
+// What is measured varies with parameters: each combination of values makes a result of its own. Numbers
+// make a sweep, whose points are many and so get less time each.
 typedef struct {
     const char *name;
-    const char *const *values; // ends with NULL
+    const char *const *words; // ends with NULL
+    const double *numbers;    // or else these, rising, and then a negative one
 } Parameter;
+
+enum { MOST_PARAMETERS = 2 };
+
+// clang-format off
+#define WORDS(...) .words = (const char *const[]){__VA_ARGS__, NULL}
+#define NUMBERS(...) .numbers = (const double[]){__VA_ARGS__, -1}
+// clang-format on
 
 typedef struct Benchmark {
     const char *id;
     int revision; // raise it when the counted work changes
     Unit unit;
-    Parameter parameter;
+    Parameter parameters[MOST_PARAMETERS];
 
     // For `list` and `explain`: a phrase, then sentences.
     const char *summary, *measures, *counts, *checks;
@@ -67,10 +79,12 @@ typedef struct Benchmark {
     void (*stage)(Trial *trial);
     // Enqueues the timed work for trial->size and trial->seed.
     void (*launch)(Trial *trial);
+    // After each launch, untimed: moves what it wrote to where `outputs` says. Optional.
+    void (*collect)(Trial *trial);
     // The operations, bytes or launches of that work.
     double (*work)(const Trial *trial);
     // Describes what that work writes.
     void (*outputs)(Trial *trial, Output outputs[MOST_OUTPUTS]);
-    // After sampling: adds notes or details that follow from the value. Optional.
+    // After sampling: adds notes or details, and may make a last check. Optional.
     void (*annotate)(Trial *trial, double value);
 } Benchmark;

@@ -4,6 +4,7 @@
 #include "measure/launch.h"
 #include "measure/native.h"
 #include "measure/sampler.h"
+#include "measure/soak.h"
 #include "measure/tune.h"
 #include "measure/verify.h"
 #include <math.h>
@@ -13,26 +14,41 @@ typedef struct {
     double launch, search, sampling;
 } Schedule;
 
+static bool is_sweep(const Benchmark *benchmark) {
+    return benchmark->parameters[0].numbers || benchmark->parameters[1].numbers;
+}
+
 static Schedule schedule_for(const Trial *trial) {
     const Settings *settings = trial->settings;
     // Long enough to dwarf a launch's overhead, and on a CPU the time that threads take to find their cores.
-    double launch = device_is_cpu(trial->device) ? 0.02 : 0.01;
+    const bool on_cpu = device_is_cpu(trial->device), sweep = is_sweep(trial->benchmark);
+    double launch = on_cpu ? (sweep ? 0.01 : 0.02) : (sweep ? 0.003 : 0.01);
     if (trial->benchmark->launch_seconds > 0)
         launch = trial->benchmark->launch_seconds;
     if (settings->tiny)
         return (Schedule){0};
+    // Longer launches leave the device less time to cool while the host checks them.
+    if (settings->soak)
+        return (Schedule){0.04, 10, settings->seconds > 0 ? settings->seconds : 60};
     if (settings->seconds > 0)
         return (Schedule){fmin(launch, settings->seconds / 25), 0.35 * settings->seconds,
                           0.3 * settings->seconds};
     // The search's limit is for very slow compilers. One that bit often would make the shape depend on
     // whether the driver's cache is warm.
     // What the host times is noisy for reasons that more samples don't cure.
-    const double sampling = trial->benchmark->timer == TIMER_DEVICE ? 0.25 : 0.15;
+    double sampling = trial->benchmark->timer == TIMER_DEVICE ? 0.25 : 0.15;
+    if (sweep)
+        sampling = on_cpu ? 0.2 : 0.05;
     return (Schedule){launch, settings->exhaustive ? INFINITY : 10, sampling};
 }
 
+static uint64_t working_set_of(const Trial *trial) {
+    return trial->working_set ? trial->working_set : trial->bytes_per_item * trial->size.items;
+}
+
 // Caches that drivers don't report reach 256 MB.
-static void warn_of_cache(Trial *trial, uint64_t working_set) {
+static void warn_of_cache(Trial *trial) {
+    const uint64_t working_set = working_set_of(trial);
     const uint64_t known = device_is_cpu(trial->device) ? host_cache_bytes() : 0;
     const uint64_t cache = MAX(known > 0 ? known : 128 * MIB, trial->device->cache_bytes);
     if (trial->benchmark->bound == RESOURCE_MEMORY && working_set < 4 * cache && !trial->settings->tiny)
@@ -44,7 +60,7 @@ static void record_shape(Trial *trial) {
     json_t *shape = shape_to_json(&trial->space, trial->shape);
     json_object_set_new(shape, "items", json_integer((json_int_t)trial->size.items));
     json_object_set_new(shape, "iterations", json_integer((json_int_t)trial->size.iterations));
-    const uint64_t working_set = trial->bytes_per_item * trial->size.items;
+    const uint64_t working_set = working_set_of(trial);
     if (working_set > 0)
         json_object_set_new(shape, "working_set_bytes", json_integer((json_int_t)working_set));
     json_object_set_new(trial->result, "shape", shape);
@@ -59,6 +75,10 @@ static void record_samples(Trial *trial, const Samples *samples) {
                    complaint ? complaint : "the host's clock can't confirm them");
         return;
     }
+    if (trial->benchmark->annotate)
+        trial->benchmark->annotate(trial, summarise(values, samples->count).median);
+    if (trial->scope->error)
+        return;
     result_set_samples(trial->result, values, samples->count);
     result_set_detail(trial->result, "timer", json_string(verdict == EVENTS_GOOD ? "events" : "host"));
     result_set_detail(trial->result, "work_per_launch",
@@ -67,9 +87,14 @@ static void record_samples(Trial *trial, const Samples *samples) {
         result_add_note(trial->result, "timed by the host's clock: %s", complaint);
     if (trial->settings->tiny)
         result_add_note(trial->result, "--size tiny checks answers; its figures say nothing about speed");
-    warn_of_cache(trial, trial->bytes_per_item * trial->size.items);
-    if (trial->benchmark->annotate)
-        trial->benchmark->annotate(trial, result_summary(trial->result).median);
+    warn_of_cache(trial);
+}
+
+static void record_sensors(Trial *trial, Reading reading, const Ceiling *ceiling) {
+    reading_describe(reading, json_object_get(trial->result, "details"));
+    g_autofree char *shortfall = reading_explain_shortfall(reading, ceiling->clock_mhz);
+    if (shortfall && result_summary(trial->result).median < 0.97 * ceiling->value)
+        result_add_note(trial->result, "%s", shortfall);
 }
 
 static void record_ceiling(Trial *trial, Ceiling ceiling) {
@@ -93,7 +118,8 @@ static double good_enough(const Ceiling *ceiling, const Native *native) {
 static void attempt(Trial *trial) {
     const Benchmark *benchmark = trial->benchmark;
     const Schedule schedule = schedule_for(trial);
-    const double search_deadline = host_now() + schedule.search;
+    const double start = host_now();
+    const bool soak = trial->settings->soak;
     Scope *scope = trial->scope;
 
     const char *lack = benchmark->unsupported ? benchmark->unsupported(trial) : NULL;
@@ -105,10 +131,10 @@ static void attempt(Trial *trial) {
         return;
 
     const Ceiling ceiling = ceiling_of(&trial->session->hardware, benchmark->bound);
-    g_autoptr(Native) native = device_is_cpu(trial->device) && !trial->settings->tiny
+    g_autoptr(Native) native = device_is_cpu(trial->device) && !trial->settings->tiny && !soak
                                    ? native_new(benchmark->bound, schedule.launch)
                                    : NULL;
-    tune(trial, (Goal){schedule.launch, search_deadline, good_enough(&ceiling, native)});
+    tune(trial, (Goal){schedule.launch, start + schedule.search, good_enough(&ceiling, native)});
     if (scope->error)
         return;
 
@@ -117,8 +143,10 @@ static void attempt(Trial *trial) {
     const ProcessorTime before = host_processor_time();
     Samples samples;
     verify_poison(trial);
-    if (!sampler_run(&workload, trial->size, schedule.sampling * (native ? 2 : 1), &samples))
+    if (soak ? !soak_run(trial, start + schedule.sampling - host_now(), &samples)
+             : !sampler_run(&workload, trial->size, schedule.sampling * (native ? 2 : 1), &samples))
         return;
+    const Reading reading = session_read_sensors(trial->session);
     verify_whole(trial);
     if (!scope->error)
         record_samples(trial, &samples);
@@ -126,6 +154,7 @@ static void attempt(Trial *trial) {
         return;
 
     record_ceiling(trial, native ? native_ceiling(native, samples.count) : ceiling);
+    record_sensors(trial, reading, &ceiling);
     g_autofree char *other_work = session_other_work(trial->session, before);
     if (other_work)
         result_add_note(trial->result, "%s", other_work);
@@ -137,7 +166,8 @@ static bool ask_for_less(const Trial *trial, Allowance *allowance, int largest_g
     const int group = trial_axis(trial, "group");
     // CL_OUT_OF_RESOURCES is put down to the group until even a group of 1 gets it, and then to memory.
     const bool memory_suspected = allowance->buffer_bytes != UINT64_MAX;
-    if (group > 1 && (code == ERROR_GROUP || (code == ERROR_RESOURCES && !memory_suspected))) {
+    if (group > 1 && group <= allowance->group &&
+        (code == ERROR_GROUP || (code == ERROR_RESOURCES && !memory_suspected))) {
         allowance->group = group - 1;
         return true;
     }

@@ -51,6 +51,10 @@ static bool launch(void *self, Size size, Timing *timing) {
     *timing = (Timing){.host = host_now() - start};
 
     read_events(trial, timing);
+    if (trial->benchmark->collect && !trial->scope->error) {
+        trial->benchmark->collect(trial);
+        scope_finish(trial->scope);
+    }
     verify_witness(trial);
     return !trial->scope->error;
 }

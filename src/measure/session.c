@@ -1,7 +1,10 @@
 #include "measure/session.h"
 
+#include "hardware/hwmon.h"
 #include "hardware/load_clock.h"
 #include "ocl/command.h"
+
+static const char SYSFS[] = "/sys";
 
 // Other work below this share of a device isn't worth a note.
 static const double BUSY_SHARE = 0.15;
@@ -25,6 +28,10 @@ Session *session_open(const Device *device) {
     session->device = device;
     session->next_seed = g_random_int() >> 2; // leaves kernels room to add to it
     session->nvml = nvml_open(device);
+    g_autofree char *pci_address = device_pci_address(device);
+    session->hwmon = device_is_cpu(device) ? hwmon_of_cpu(SYSFS)
+                     : pci_address         ? hwmon_of_gpu(SYSFS, pci_address)
+                                           : NULL;
     session->utilisation_before = lasting_utilisation(session->nvml);
     session->scope = scope_new(device, NULL);
     const double measured = session->scope->error ? 0 : load_clock_mhz(device, session->scope->context);
@@ -37,9 +44,27 @@ Session *session_open(const Device *device) {
 }
 
 void session_close(Session *session) {
+    g_clear_pointer(&session->kernels, kernels_free);
     scope_free(session->scope);
     nvml_close(session->nvml);
+    g_free(session->hwmon);
     g_free(session);
+}
+
+Kernels *session_kernels(Session *session, const void *benchmark) {
+    if (session->kernels_owner != benchmark) {
+        g_clear_pointer(&session->kernels, kernels_free);
+        session->kernels = kernels_new(session->device, session->scope->context);
+        session->kernels_owner = benchmark;
+    }
+    return session->kernels;
+}
+
+Reading session_read_sensors(const Session *session) {
+    if (session->nvml)
+        return nvml_read(session->nvml);
+    return device_is_cpu(session->device) ? hwmon_read_cpu(SYSFS, session->hwmon)
+                                          : hwmon_read(session->hwmon);
 }
 
 bool session_is_alive(const Session *session) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hardware/ceiling.h"
-#include "ocl/scope.h"
+#include "measure/kernels.h"
 #include "os/host.h"
 
 typedef struct {
@@ -10,12 +10,20 @@ typedef struct {
     Scope *scope; // owns the context; its error is why the device couldn't be opened
     Hardware hardware;
     Nvml *nvml;
+    char *hwmon;
+    Kernels *kernels;
+    const void *kernels_owner;
     unsigned utilisation_before; // percent, before this process gave the GPU any work
     uint32_t next_seed;
 } Session;
 
 Session *session_open(const Device *device);
 void session_close(Session *session);
+
+// The kernels kept for `benchmark`. Any other benchmark's are released.
+Kernels *session_kernels(Session *session, const void *benchmark);
+
+Reading session_read_sensors(const Session *session);
 
 // Whether the driver can still move a word to the device and back. After a GPU reset it may not.
 bool session_is_alive(const Session *session);

@@ -1,7 +1,6 @@
 #include "measure/trial.h"
 
 #include "base/text.h"
-#include "ocl/program.h"
 #include "os/memory.h"
 #include <string.h>
 
@@ -35,8 +34,7 @@ Trial *trial_new(Session *session, const Benchmark *benchmark, const Settings *s
                      .result = result,
                      .state = g_malloc0(benchmark->state_size),
                      .space = space_new(benchmark->axes, device_is_cpu(session->device)),
-                     .allowance = allowance,
-                     .kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                     .allowance = allowance};
     space_cap(&trial->space, "group", allowance.group);
     trial->shape = trial->space.start;
     open_queue(trial);
@@ -46,13 +44,16 @@ Trial *trial_new(Session *session, const Benchmark *benchmark, const Settings *s
 void trial_free(Trial *trial) {
     g_clear_pointer(&trial->events, g_ptr_array_unref);
     scope_free(trial->scope);
-    g_hash_table_unref(trial->kernels);
     g_free(trial->state);
     g_free(trial);
 }
 
-const char *trial_parameter(const Trial *trial) {
-    return json_get_text(json_object_get(trial->result, "params"), trial->benchmark->parameter.name);
+bool trial_is(const Trial *trial, const char *parameter, const char *word) {
+    return strcmp(json_get_text(json_object_get(trial->result, "params"), parameter), word) == 0;
+}
+
+double trial_number(const Trial *trial, const char *parameter) {
+    return json_get_number(json_object_get(trial->result, "params"), parameter);
 }
 
 int trial_axis(const Trial *trial, const char *name) {
@@ -64,6 +65,12 @@ void trial_settle(Trial *trial, const char *axis, int value) {
         space_start_at(&trial->space, axis, value);
     else
         space_fix(&trial->space, axis, value);
+}
+
+void trial_settle_all(Trial *trial) {
+    const Space *space = &trial->space;
+    for (int axis = 0; axis < space->count; axis++)
+        trial_settle(trial, space->axes[axis].name, space->axes[axis].values[space->start.at[axis]]);
 }
 
 uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host) {
@@ -101,28 +108,19 @@ uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host) 
     return granted;
 }
 
-cl_kernel trial_helper_kernel(Trial *trial, const char *source, const char *name, const char *options) {
-    g_autofree char *key = g_strjoin(" ", source, name, options, NULL);
-    cl_kernel kernel = g_hash_table_lookup(trial->kernels, key);
-    if (kernel)
-        return kernel;
-    const char *users = trial->settings->build_options;
-    g_autofree char *all_options = g_strstrip(g_strjoin(" ", options, users ? users : "", NULL));
-    const ProgramSpec spec = {source, all_options, trial->settings->dump_prefix};
-    kernel = program_kernel(trial->scope, program_build(trial->scope, &spec), name);
-    if (kernel)
-        g_hash_table_insert(trial->kernels, g_steal_pointer(&key), kernel);
-    return kernel;
+cl_mem trial_item_buffer(Trial *trial, uint64_t *most_items) {
+    const uint64_t bytes = trial_grant(trial, trial->settings->tiny ? 64 * KIB : 64 * MIB, 1, 0);
+    *most_items = bytes / sizeof(uint32_t);
+    return scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, bytes);
 }
 
-cl_kernel trial_kernel(Trial *trial, const char *name, const char *options, ...) {
+cl_kernel trial_rewritten_kernel(Trial *trial, const char *name, const char *options,
+                                 void (*rewrite)(GString *binary)) {
     g_autofree char *macros = shape_to_options(&trial->space, trial->shape);
-    g_autoptr(GString) all = g_string_append_c(g_string_new(macros), ' ');
-    va_list arguments;
-    va_start(arguments, options);
-    g_string_append_vprintf(all, options, arguments);
-    va_end(arguments);
-    cl_kernel kernel = trial_helper_kernel(trial, trial->benchmark->source, name, all->str);
+    g_autofree char *all = g_strstrip(g_strjoin(" ", macros, options, trial->settings->build_options, NULL));
+    const ProgramSpec spec = {trial->benchmark->source, all, trial->settings->dump_prefix, rewrite};
+    cl_kernel kernel =
+        kernels_get(session_kernels(trial->session, trial->benchmark), trial->scope, &spec, name);
 
     // NVIDIA's driver says 256 of every kernel, runs larger groups, and refuses those that really don't fit.
     size_t largest = 0;
@@ -132,6 +130,14 @@ cl_kernel trial_kernel(Trial *trial, const char *name, const char *options, ...)
     if (largest > 0 && (size_t)trial_axis(trial, "group") > largest)
         scope_fail(trial->scope, ERROR_GROUP, "the kernel allows groups of at most %zu", largest);
     return kernel;
+}
+
+cl_kernel trial_kernel(Trial *trial, const char *name, const char *options, ...) {
+    va_list arguments;
+    va_start(arguments, options);
+    g_autofree char *text = g_strdup_vprintf(options, arguments);
+    va_end(arguments);
+    return trial_rewritten_kernel(trial, name, text, NULL);
 }
 
 void trial_enqueue(Trial *trial, cl_kernel kernel, uint64_t items, const Argument *arguments) {

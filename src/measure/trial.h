@@ -10,7 +10,7 @@
 
 // The user's choices for one result.
 typedef struct {
-    bool tiny, exhaustive;
+    bool tiny, exhaustive, soak;
     double seconds;                            // the budget; 0 for the engine's own
     const char *build_options;                 // appended to cldyno's
     const char *dump_prefix;                   // or NULL
@@ -38,7 +38,8 @@ struct Trial {
     // Set by the benchmark.
     Space space;
     SizeLimits limits;
-    uint64_t bytes_per_item; // if its items make a working set
+    uint64_t bytes_per_item; // if its items make a working set,
+    uint64_t working_set;    // or if that is the same at any size
 
     // Set by the engine.
     Shape shape;
@@ -48,7 +49,7 @@ struct Trial {
     // The engine's own.
     Allowance allowance;
     uint64_t granted_bytes;
-    GHashTable *kernels;
+
     GPtrArray *events; // NULL unless the queue gives event times
     cl_ulong first_stamp, tick_nanoseconds;
     uint32_t *readback;
@@ -60,8 +61,9 @@ Trial *trial_new(Session *session, const Benchmark *benchmark, const Settings *s
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
-// The value of the benchmark's parameter.
-const char *trial_parameter(const Trial *trial);
+// The parameters' values. An absent one is no word, and 0.
+bool trial_is(const Trial *trial, const char *parameter, const char *word);
+double trial_number(const Trial *trial, const char *parameter);
 
 // The current shape's value on an axis.
 int trial_axis(const Trial *trial, const char *name);
@@ -70,14 +72,21 @@ int trial_axis(const Trial *trial, const char *name);
 // all.
 void trial_settle(Trial *trial, const char *axis, int value);
 
+// The same for every axis, at the value that it starts from: a sweep's points are too many to search.
+void trial_settle_all(Trial *trial);
+
 // How large each of that many buffers on the device and on the host may be: `wanted`, or less with a note.
 uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host);
+
+// A buffer for kernels whose work-items write one word each, and how many it has room for.
+cl_mem trial_item_buffer(Trial *trial, uint64_t *most_items);
 
 // A kernel of the benchmark's source, built with the shape's macros and `options`.
 cl_kernel trial_kernel(Trial *trial, const char *name, const char *options, ...) G_GNUC_PRINTF(3, 4);
 
-// A kernel of any source, built with `options` alone.
-cl_kernel trial_helper_kernel(Trial *trial, const char *source, const char *name, const char *options);
+// The same, but built again from its binary once `rewrite` has changed that.
+cl_kernel trial_rewritten_kernel(Trial *trial, const char *name, const char *options,
+                                 void (*rewrite)(GString *binary));
 
 // Enqueues a kernel as part of the timed work, in groups of the shape's size.
 void trial_enqueue(Trial *trial, cl_kernel kernel, uint64_t items, const Argument *arguments);

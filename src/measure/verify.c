@@ -1,7 +1,9 @@
 #include "measure/verify.h"
 
+#include "base/bits.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include <math.h>
 #include <string.h>
 
 static const uint32_t POISON = 0xDEADBEEF;
@@ -14,6 +16,13 @@ enum {
     MOST_THREADS = 8,
 };
 
+static bool is_right(const Output *output, uint32_t word, uint32_t expected) {
+    if (word == expected || output->tolerance == 0)
+        return word == expected;
+    return fabsf(float_of_bits(word) - float_of_bits(expected)) <=
+           output->tolerance * fabsf(float_of_bits(expected));
+}
+
 uint64_t verify_find_difference(const Trial *trial, const Output *output, uint64_t first, uint64_t count,
                                 const uint32_t *words, uint32_t *expected) {
     uint64_t offset = 0;
@@ -25,13 +34,23 @@ uint64_t verify_find_difference(const Trial *trial, const Output *output, uint64
             break;
         offset += stretch;
     }
-    for (; offset < count; offset++) {
-        *expected = output->table ? output->table[(output->phase + first + offset) % output->period]
-                                  : output->expected(trial, first + offset);
-        if (words[offset] != *expected)
+    for (uint64_t place = output->table ? (output->phase + first + offset) % output->period : 0;
+         offset < count; offset++) {
+        *expected = output->table ? output->table[place] : output->expected(trial, first + offset);
+        if (!is_right(output, words[offset], *expected))
             break;
+        place = place + 1 == output->period ? 0 : place + 1;
     }
     return offset;
+}
+
+static ShortText word_text(const Output *output, uint32_t word) {
+    ShortText out;
+    if (output->tolerance > 0)
+        g_ascii_formatd(out.text, sizeof out.text, "%.7g", float_of_bits(word));
+    else
+        g_snprintf(out.text, sizeof out.text, "0x%08x", word);
+    return out;
 }
 
 static void compare(Trial *trial, const Output *output, uint64_t first, uint64_t count,
@@ -42,9 +61,9 @@ static void compare(Trial *trial, const Output *output, uint64_t first, uint64_t
     const uint64_t offset = verify_find_difference(trial, output, first, count, words, &expected);
     if (offset < count)
         scope_fail(trial->scope, ERROR_WRONG,
-                   "%s[%" G_GUINT64_FORMAT "] is 0x%08x%s but should be 0x%08x (the first bad element of %s)",
-                   output->name, first + offset, words[offset],
-                   words[offset] == POISON ? " (never written)" : "", expected,
+                   "%s[%" G_GUINT64_FORMAT "] is %s%s but should be %s (the first bad element of %s)",
+                   output->name, first + offset, word_text(output, words[offset]).text,
+                   words[offset] == POISON ? " (never written)" : "", word_text(output, expected).text,
                    text_count(output->words).text);
 }
 

@@ -20,8 +20,10 @@ bool ocl_load(GError **error) {
     const struct {
         const char *name;
         void **slot;
-    } functions[] = {OCL_FUNCTIONS(ROW)};
+    } functions[] = {OCL_FUNCTIONS(ROW)}, optional[] = {OCL_OPTIONAL_FUNCTIONS(ROW)};
 #undef ROW
+    for (size_t i = 0; i < G_N_ELEMENTS(optional); i++)
+        g_module_symbol(process, optional[i].name, optional[i].slot);
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
         if (!g_module_symbol(process, functions[i].name, functions[i].slot))
             return fail(error, ERROR_SYSTEM,
@@ -45,6 +47,8 @@ const char *ocl_status_name(cl_int status) {
         NAME(CL_OUT_OF_RESOURCES),
         NAME(CL_OUT_OF_HOST_MEMORY),
         NAME(CL_PROFILING_INFO_NOT_AVAILABLE),
+        NAME(CL_IMAGE_FORMAT_NOT_SUPPORTED),
+        NAME(CL_INVALID_IMAGE_SIZE),
         NAME(CL_BUILD_PROGRAM_FAILURE),
         NAME(CL_MAP_FAILURE),
         NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),

@@ -1,9 +1,9 @@
-// The OpenCL 1.2 entry points, taken from the system's loader at run time: `cl.Finish` is clFinish.
+// OpenCL's entry points, taken from the system's loader at run time: `cl.Finish` is clFinish.
 #pragma once
 
 #include "base/error.h"
 
-// The headers are asked for 3.0 so that they name its queries; only 1.2's functions are called.
+// The headers are asked for 3.0 so that they name its queries; only 1.2's functions are required.
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
@@ -17,12 +17,17 @@
     X(EnqueueFillBuffer) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
     X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(GetProgramInfo) X(ReleaseProgram) \
     X(CreateKernel) X(SetKernelArg) X(GetKernelWorkGroupInfo) X(EnqueueNDRangeKernel) X(ReleaseKernel) \
-    X(GetEventProfilingInfo) X(ReleaseEvent)
+    X(GetEventProfilingInfo) X(ReleaseEvent) X(CreateProgramWithBinary) \
+    X(CreateImage) X(EnqueueCopyBufferToImage) X(EnqueueCopyImageToBuffer)
+
+// NULL where the loader is too old.
+#define OCL_OPTIONAL_FUNCTIONS(X) X(SVMAlloc) X(SVMFree) X(EnqueueSVMMemcpy)
 // clang-format on
 
 typedef struct {
 #define DECLARE(name) __typeof__(cl##name) *(name);
     OCL_FUNCTIONS(DECLARE)
+    OCL_OPTIONAL_FUNCTIONS(DECLARE)
 #undef DECLARE
 } OclApi;
 

@@ -45,6 +45,27 @@ void command_fill(Scope *scope, cl_command_queue queue, cl_mem buffer, uint64_t 
                     cl.EnqueueFillBuffer(queue, buffer, &word, sizeof word, offset, bytes, 0, NULL, NULL));
 }
 
+void command_svm_copy(Scope *scope, cl_command_queue queue, void *to, const void *from, uint64_t bytes) {
+    if (may_start(scope))
+        scope_check(scope, "clEnqueueSVMMemcpy",
+                    cl.EnqueueSVMMemcpy(queue, CL_FALSE, to, from, bytes, 0, NULL, NULL));
+}
+
+void command_to_image(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t offset, Band to) {
+    const size_t origin[] = {0, to.first_row, 0}, region[] = {to.width, to.rows, 1};
+    if (may_start(scope))
+        scope_check(
+            scope, "clEnqueueCopyBufferToImage",
+            cl.EnqueueCopyBufferToImage(queue, from, to.image, offset, origin, region, 0, NULL, NULL));
+}
+
+void command_from_image(Scope *scope, cl_command_queue queue, Band from, cl_mem to) {
+    const size_t origin[] = {0, from.first_row, 0}, region[] = {from.width, from.rows, 1};
+    if (may_start(scope))
+        scope_check(scope, "clEnqueueCopyImageToBuffer",
+                    cl.EnqueueCopyImageToBuffer(queue, from.image, to, origin, region, 0, 0, NULL, NULL));
+}
+
 void command_flush(Scope *scope, cl_command_queue queue) {
     if (may_start(scope))
         scope_check(scope, "clFlush", cl.Flush(queue));

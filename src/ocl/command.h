@@ -13,6 +13,8 @@ typedef struct {
 #define ARG_UINT(number) ((Argument){sizeof(cl_uint), &(cl_uint){(cl_uint)(number)}})
 #define ARG_INT(number) ((Argument){sizeof(cl_int), &(cl_int){number}})
 
+#define ARG_FLOAT(number) ((Argument){sizeof(cl_float), &(cl_float){number}})
+
 // A kernel's arguments, in order.
 #define ARGUMENTS(...) ((const Argument[]){__VA_ARGS__, {0, NULL}})
 // clang-format on
@@ -29,6 +31,17 @@ void command_copy(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t fr
                   uint64_t to_offset, uint64_t bytes);
 void command_fill(Scope *scope, cl_command_queue queue, cl_mem buffer, uint64_t offset, uint64_t bytes,
                   cl_uint word);
+void command_svm_copy(Scope *scope, cl_command_queue queue, void *to, const void *from, uint64_t bytes);
+
+// Whole rows of an image.
+typedef struct {
+    cl_mem image;
+    size_t width, first_row, rows;
+} Band;
+
+void command_to_image(Scope *scope, cl_command_queue queue, cl_mem from, uint64_t offset, Band to);
+void command_from_image(Scope *scope, cl_command_queue queue, Band from, cl_mem to);
+
 void command_flush(Scope *scope, cl_command_queue queue);
 
 // Only these wait until they are done. They work on the start of a buffer; a map is for reading.

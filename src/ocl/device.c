@@ -61,6 +61,8 @@ static void read_facts(Device *device) {
     device->vendor = device_text(device, CL_DEVICE_VENDOR);
     device->driver = device_text(device, CL_DRIVER_VERSION);
     device->version = device_text(device, CL_DEVICE_VERSION);
+    if (g_str_has_prefix(device->version, "OpenCL "))
+        device->opencl_major = g_ascii_digit_value(device->version[strlen("OpenCL ")]);
     device->extensions = device_text(device, CL_DEVICE_EXTENSIONS);
     g_autofree char *profile = device_text(device, CL_DEVICE_PROFILE);
     device->embedded_profile = strcmp(profile, "EMBEDDED_PROFILE") == 0;
@@ -166,18 +168,44 @@ Route device_dot8(const Device *device) {
     return device->nvidia_capability >= 61 ? ROUTE_PTX : ROUTE_NONE;
 }
 
+bool device_has_images(const Device *device) {
+    cl_bool images;
+    device_query(device, CL_DEVICE_IMAGE_SUPPORT, &images, sizeof images);
+    return images;
+}
+
+bool device_has_sub_groups(const Device *device) {
+    cl_uint most = 0;
+    if (device->opencl_major >= 2)
+        device_query(device, CL_DEVICE_MAX_NUM_SUB_GROUPS, &most, sizeof most);
+    return most > 0 || device_has_extension(device, "cl_khr_subgroups") ||
+           device_has_extension(device, "cl_intel_subgroups");
+}
+
+const char *device_newest_language(const Device *device) {
+    return device->opencl_major >= 3 ? "-cl-std=CL3.0" : device->opencl_major == 2 ? "-cl-std=CL2.0" : "";
+}
+
+char *device_pci_address(const Device *device) {
+    cl_device_pci_bus_info_khr pci;
+    if (device_has_extension(device, "cl_khr_pci_bus_info") &&
+        device_query(device, CL_DEVICE_PCI_BUS_INFO_KHR, &pci, sizeof pci))
+        return g_strdup_printf("%04x:%02x:%02x.%x", pci.pci_domain, pci.pci_bus, pci.pci_device,
+                               pci.pci_function);
+    // CL_DEVICE_TOPOLOGY_AMD, which Khronos's headers lack: 24 bytes that end in bus, device and function.
+    cl_uchar topology[24];
+    if (device_has_extension(device, "cl_amd_device_attribute_query") &&
+        device_query(device, 0x4037, topology, sizeof topology))
+        return g_strdup_printf("0000:%02x:%02x.%x", topology[21], topology[22], topology[23]);
+    return NULL;
+}
+
 static json_t *describe_features(const Device *device) {
     static const char *const routes[] = {[ROUTE_NONE] = "no", [ROUTE_OPENCL] = "yes", [ROUTE_PTX] = "ptx"};
-    cl_bool images;
-    cl_uint sub_groups;
-    device_query(device, CL_DEVICE_IMAGE_SUPPORT, &images, sizeof images);
-    device_query(device, CL_DEVICE_MAX_NUM_SUB_GROUPS, &sub_groups, sizeof sub_groups);
-    const bool has_sub_groups = sub_groups > 0 || device_has_extension(device, "cl_khr_subgroups") ||
-                                device_has_extension(device, "cl_intel_subgroups");
     return json_pack("{ss ss ss ss ss ss}", "fp64", routes[device_fp64(device)], "fp16",
                      routes[device_fp16(device)], "int64", routes[device_int64(device)], "dot8",
-                     routes[device_dot8(device)], "images", images ? "yes" : "no", "sub_groups",
-                     has_sub_groups ? "yes" : "no");
+                     routes[device_dot8(device)], "images", device_has_images(device) ? "yes" : "no",
+                     "sub_groups", device_has_sub_groups(device) ? "yes" : "no");
 }
 
 static json_t *describe_extensions(const Device *device) {

@@ -16,6 +16,7 @@ typedef struct {
     size_t largest_group;
     cl_bool unified_memory;
     bool embedded_profile;
+    int opencl_major;
     int nvidia_capability; // 90 for 9.0; 0 on any driver but NVIDIA's
 } Device;
 
@@ -37,6 +38,15 @@ Route device_fp64(const Device *device);
 Route device_fp16(const Device *device);
 Route device_int64(const Device *device);
 Route device_dot8(const Device *device);
+
+bool device_has_images(const Device *device);
+bool device_has_sub_groups(const Device *device);
+
+// The build option for the device's newest OpenCL C, which is where optional built-ins are declared.
+const char *device_newest_language(const Device *device);
+
+// "0000:03:00.0", or NULL.
+char *device_pci_address(const Device *device);
 
 // Reads a query of fixed size; false, and zeros, if the driver doesn't answer it.
 bool device_query(const Device *device, cl_device_info query, void *value, size_t size);

@@ -46,3 +46,27 @@ static inline ulong nvidia_nanoseconds(void) {
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
     return nanoseconds;
 }
+
+// Over a whole warp. PTX is the compute capability.
+static inline uint nvidia_warp_sum(uint x) {
+#if PTX >= 80
+    asm volatile("redux.sync.add.u32 %0, %0, -1;" : "+r"(x));
+#else
+#pragma unroll
+    for (uint distance = 1; distance < 32; distance *= 2)
+        asm volatile("{ .reg .u32 v; shfl.sync.bfly.b32 v, %0, %1, 31, -1; add.u32 %0, %0, v; }"
+                     : "+r"(x)
+                     : "r"(distance));
+#endif
+    return x;
+}
+
+static inline uint nvidia_warp_scan(uint x) {
+#pragma unroll
+    for (uint distance = 1; distance < 32; distance *= 2)
+        asm volatile(
+            "{ .reg .u32 v; .reg .pred p; shfl.sync.up.b32 v|p, %0, %1, 0, -1; @p add.u32 %0, %0, v; }"
+            : "+r"(x)
+            : "r"(distance));
+    return x;
+}

@@ -7,6 +7,7 @@ typedef struct {
     const char *path; // of a .cl file below src/; its #include "..." lines name others the same way
     const char *options;
     const char *dump_prefix; // if set, the source, options, log and binary are saved as PREFIX-HASH.*
+    void (*rewrite)(GString *binary); // if set, the program is built again from its binary, so changed
 } ProgramSpec;
 
 // If the compiler refuses the program, the error's first line says so and the rest is the build log.

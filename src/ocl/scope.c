@@ -80,6 +80,7 @@ static ErrorCode classify(cl_int status) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
     case CL_OUT_OF_HOST_MEMORY:
     case CL_INVALID_BUFFER_SIZE:
+    case CL_INVALID_IMAGE_SIZE:
     case CL_MAP_FAILURE:
         return ERROR_MEMORY;
     case CL_INVALID_WORK_GROUP_SIZE:
@@ -145,6 +146,41 @@ cl_mem scope_buffer(Scope *scope, cl_mem_flags flags, uint64_t bytes) {
     cl_mem buffer =
         cl.CreateBuffer(scope->context, flags | (pages ? CL_MEM_USE_HOST_PTR : 0), bytes, pages, &status);
     return scope_check(scope, "clCreateBuffer", status) ? scope_own(scope, buffer, release_buffer) : NULL;
+}
+
+cl_mem scope_image(Scope *scope, cl_mem_flags flags, cl_channel_type type, size_t width, size_t height) {
+    if (scope->error)
+        return NULL;
+    const cl_image_format format = {CL_RGBA, type};
+    const cl_image_desc layout = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
+    cl_int status = CL_SUCCESS;
+    ocl_announce("allocating");
+    cl_mem image = cl.CreateImage(scope->context, flags, &format, &layout, NULL, &status);
+    return scope_check(scope, "clCreateImage", status) ? scope_own(scope, image, release_buffer) : NULL;
+}
+
+typedef struct {
+    cl_context context;
+    void *pointer;
+} SharedMemory;
+
+static void release_svm(void *data) {
+    SharedMemory *memory = data;
+    cl.SVMFree(memory->context, memory->pointer);
+    g_free(memory);
+}
+
+void *scope_svm(Scope *scope, uint64_t bytes) {
+    if (scope->error)
+        return NULL;
+    ocl_announce("allocating");
+    const SharedMemory memory = {scope->context, cl.SVMAlloc(scope->context, CL_MEM_READ_WRITE, bytes, 0)};
+    if (memory.pointer)
+        scope_own(scope, g_memdup2(&memory, sizeof memory), release_svm);
+    else
+        scope_fail(scope, ERROR_MEMORY, "clSVMAlloc can't allocate %s", text_bytes(bytes).text);
+    return memory.pointer;
 }
 
 void *scope_pageable(Scope *scope, uint64_t bytes) {

@@ -31,6 +31,12 @@ void *scope_own(Scope *scope, void *object, GDestroyNotify release);
 cl_command_queue scope_queue(Scope *scope, cl_command_queue_properties properties);
 cl_mem scope_buffer(Scope *scope, cl_mem_flags flags, uint64_t bytes);
 
+// Two-dimensional, with four channels of that type.
+cl_mem scope_image(Scope *scope, cl_mem_flags flags, cl_channel_type type, size_t width, size_t height);
+
+// Coarse-grained shared virtual memory.
+void *scope_svm(Scope *scope, uint64_t bytes);
+
 // Host memory: ordinary pages, or those of a mapped CL_MEM_ALLOC_HOST_PTR buffer, which drivers pin.
 void *scope_pageable(Scope *scope, uint64_t bytes);
 void *scope_pinned(Scope *scope, cl_command_queue queue, uint64_t bytes);

@@ -79,7 +79,7 @@ uint64_t memory_address_limit(void) {
 
 void *memory_allocate_pages(size_t bytes, bool huge) {
     void *pages = NULL;
-    if (posix_memalign(&pages, (size_t)sysconf(_SC_PAGESIZE), bytes) != 0)
+    if (posix_memalign(&pages, huge ? (size_t)2 << 20 : (size_t)sysconf(_SC_PAGESIZE), bytes) != 0)
         return NULL;
     if (huge)
         madvise(pages, bytes, MADV_HUGEPAGE);

@@ -1,22 +1,9 @@
 #include "report/table.h"
 
+#include "report/sweep.h"
 #include <string.h>
 
-enum { FAMILY_COLUMNS = 9, NAME_COLUMNS = 15, BAR_COLUMNS = 20 };
-
-// Texts that stand below the rows, each once, numbered in the order of their first use.
-typedef struct {
-    GPtrArray *texts;
-    GHashTable *numbers;
-} Footnotes;
-
-static unsigned footnote_number(Footnotes *notes, const char *text) {
-    if (!g_hash_table_contains(notes->numbers, text)) {
-        g_ptr_array_add(notes->texts, (char *)text);
-        g_hash_table_insert(notes->numbers, (char *)text, GUINT_TO_POINTER(notes->texts->len));
-    }
-    return GPOINTER_TO_UINT(g_hash_table_lookup(notes->numbers, text));
-}
+enum { FAMILY_COLUMNS = 9, BAR_COLUMNS = 20, FINDING_INDENT = 11 };
 
 static void append_heading(GString *out, const json_t *device, Style style) {
     style_append(out, style, INK_BOLD, "%s", json_get_text(device, "name"));
@@ -34,12 +21,23 @@ static void append_heading(GString *out, const json_t *device, Style style) {
     g_string_append(out, "\n\n");
 }
 
-static void append_value(GString *out, const json_t *result, Style style) {
+static void append_accuracy(Page *page, const json_t *details) {
+    if (!json_object_get(details, "worst_ulp"))
+        return;
+    style_append(page->out, page->style, INK_PLAIN, " worst error %s ULP",
+                 text_figure(json_get_number(details, "worst_ulp")).text);
+    if (json_object_get(details, "allowed_ulp"))
+        style_append(page->out, page->style, INK_DIM, " of %g allowed",
+                     json_get_number(details, "allowed_ulp"));
+}
+
+static void append_value(Page *page, const json_t *result) {
+    GString *out = page->out;
+    const Style style = page->style;
     const Summary summary = result_summary(result);
-    const char *unit = json_get_text(result, "unit");
-    const bool micro = style.unicode && strcmp(unit, "us") == 0;
-    style_append(out, style, INK_BOLD, "%9s", text_figure(summary.median).text);
-    style_append(out, style, INK_PLAIN, " %-*s ", micro ? 11 : 10, micro ? "µs" : unit);
+    const char *unit = page_unit(page, result);
+    style_append(out, style, INK_BOLD, "%10s", text_figure(summary.median).text);
+    style_append(out, style, INK_PLAIN, " %s%*s ", unit, (int)MAX(10 - g_utf8_strlen(unit, -1), 0), "");
 
     const bool noisy = json_is_true(json_object_get(result, "noisy"));
     char margin[16] = "";
@@ -56,6 +54,7 @@ static void append_value(GString *out, const json_t *result, Style style) {
         style_append_bar(out, style, exceeded ? INK_YELLOW : INK_GREEN, summary.median / limit, BAR_COLUMNS);
         g_string_append_printf(out, " %3.0f%% of %s", 100 * summary.median / limit, text_figure(limit).text);
     }
+    append_accuracy(page, json_object_get(result, "details"));
     if (noisy)
         style_append(out, style, INK_YELLOW, " noisy");
     if (!json_is_true(json_object_get(result, "verified")))
@@ -63,40 +62,75 @@ static void append_value(GString *out, const json_t *result, Style style) {
 }
 
 // A reason's first line stands in its row. A longer one, with a build log, becomes a footnote too.
-static void append_reason(GString *out, const json_t *result, Style style, Footnotes *notes) {
+static void append_reason(Page *page, const json_t *result) {
     const Status status = result_status(result);
     const char *reason = json_get_text(result, "reason");
     const int first_line = (int)strcspn(reason, "\n");
-    style_append(out, style, status_is_finding(status) ? INK_RED : INK_DIM, "  %s: %.*s", status_name(status),
-                 first_line, reason);
+    style_append(page->out, page->style, status_is_finding(status) ? INK_RED : INK_DIM, "   %s: %.*s",
+                 status_name(status), first_line, reason);
     if (reason[first_line])
-        style_append(out, style, INK_DIM, " [%u]", footnote_number(notes, reason + first_line + 1));
+        page_append_mark(page, reason + first_line + 1);
 }
 
-static void append_rows(GString *out, const json_t *results, Style style, Footnotes *notes) {
-    g_autofree char *previous_family = NULL;
-    size_t r, n;
-    json_t *result, *note;
-    json_array_foreach (results, r, result) {
-        g_autofree char *label = result_label(result);
-        const size_t dot = strcspn(json_get_text(result, "id"), ".");
-        char *family = g_strndup(label, dot);
-        family[0] = g_ascii_toupper(family[0]);
-        style_append(out, style, INK_BOLD, "%-*s", FAMILY_COLUMNS,
-                     g_strcmp0(family, previous_family) ? family : "");
-        style_append(out, style, INK_PLAIN, "%*s ", NAME_COLUMNS, label + dot + (label[dot] != '\0'));
-        g_free(previous_family);
-        previous_family = family;
+static void append_row(Page *page, const json_t *result) {
+    g_autofree char *label = result_label(result);
+    const size_t dot = strcspn(json_get_text(result, "id"), ".");
+    page_begin_line(page, label + dot + (label[dot] != '\0'));
+    if (result_status(result) == STATUS_OK)
+        append_value(page, result);
+    else
+        append_reason(page, result);
+    size_t n;
+    json_t *note;
+    json_array_foreach (json_object_get(result, "notes"), n, note) {
+        if (json_is_string(note))
+            page_append_mark(page, json_string_value(note));
+    }
+    style_end_line(page->out);
+    timeline_append(page, result);
+}
 
-        if (result_status(result) == STATUS_OK)
-            append_value(out, result, style);
-        else
-            append_reason(out, result, style, notes);
-        json_array_foreach (json_object_get(result, "notes"), n, note) {
-            if (json_is_string(note))
-                style_append(out, style, INK_DIM, " [%u]", footnote_number(notes, json_string_value(note)));
+static char *family_of(const json_t *item) {
+    const char *id = json_get_text(item, "id");
+    return g_strndup(id, strcspn(id, "."));
+}
+
+// The texts of the findings, by their family.
+static json_t *group_findings(const json_t *device) {
+    json_t *groups = json_object(), *finding;
+    size_t i;
+    json_array_foreach (json_object_get(device, "findings"), i, finding) {
+        g_autofree char *family = family_of(finding);
+        if (!json_object_get(groups, family))
+            json_object_set_new(groups, family, json_array());
+        json_array_append_new(json_object_get(groups, family), json_string(json_get_text(finding, "text")));
+    }
+    return groups;
+}
+
+static void append_findings(Page *page, const json_t *texts) {
+    for (size_t i = 0; i < json_array_size(texts); i++) {
+        g_autofree char *text = text_printable(json_string_value(json_array_get(texts, i)));
+        text_append_wrapped(page->out, text, FINDING_INDENT, PAGE_COLUMNS);
+    }
+}
+
+static void append_families(Page *page, const json_t *device) {
+    const json_t *results = json_object_get(device, "results");
+    g_autoptr(json_t) findings = group_findings(device);
+    for (size_t r = 0; r < json_array_size(results);) {
+        const json_t *first = json_array_get(results, r);
+        g_autofree char *family = family_of(first);
+        page->heading = strcmp(family, "ilp") == 0 ? g_strdup("ILP") : g_strdup(family);
+        page->heading[0] = g_ascii_toupper(page->heading[0]);
+        while (r < json_array_size(results) && result_same_family(json_array_get(results, r), first)) {
+            const size_t taken = sweep_append(page, results, r);
+            if (taken == 0)
+                append_row(page, json_array_get(results, r));
+            r += MAX(taken, 1);
         }
-        style_end_line(out);
+        append_findings(page, json_object_get(findings, family));
+        json_object_del(findings, family);
     }
 }
 
@@ -120,28 +154,12 @@ static void append_ceilings(GString *out, const json_t *results, Style style) {
     }
 }
 
-static void append_footnotes(GString *out, const Footnotes *notes, Style style) {
-    for (unsigned i = 0; i < notes->texts->len; i++) {
-        g_auto(GStrv) lines = g_strsplit(notes->texts->pdata[i], "\n", -1);
-        g_string_append_printf(out, "%s[%u] ", i == 0 ? "\n" : "", i + 1);
-        for (char **line = lines; *line; line++) {
-            style_append(out, style, INK_PLAIN, "%s%s", line == lines ? "" : "    ", *line);
-            style_end_line(out);
-        }
-    }
-}
-
 char *table_render_device(const json_t *device, Style style) {
-    g_autoptr(GPtrArray) texts = g_ptr_array_new();
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    Footnotes notes = {texts, numbers};
-    const json_t *results = json_object_get(device, "results");
-    GString *out = g_string_new(NULL);
-    append_heading(out, device, style);
-    append_rows(out, results, style, &notes);
-    append_ceilings(out, results, style);
-    append_footnotes(out, &notes, style);
-    return g_string_free(g_string_append_c(out, '\n'), FALSE);
+    Page page = page_new(style);
+    append_heading(page.out, device, style);
+    append_families(&page, device);
+    append_ceilings(page.out, json_object_get(device, "results"), style);
+    return page_finish(&page);
 }
 
 static size_t count_verified(const json_t *document) {

@@ -102,6 +102,12 @@ char *result_label(const json_t *result) {
     return g_string_free(label, FALSE);
 }
 
+bool result_same_family(const json_t *a, const json_t *b) {
+    const char *first = json_get_text(a, "id"), *second = json_get_text(b, "id");
+    const size_t length = strcspn(first, ".");
+    return length == strcspn(second, ".") && strncmp(first, second, length) == 0;
+}
+
 static bool is_list_of_numbers(const json_t *list) {
     for (size_t i = 0; i < json_array_size(list); i++)
         if (!json_is_number(json_array_get(list, i)))

@@ -48,5 +48,8 @@ Summary result_summary(const json_t *result);
 // The id and the values of the parameters: "transfer.write pinned".
 char *result_label(const json_t *result);
 
+// Whether their ids agree up to the first dot.
+bool result_same_family(const json_t *a, const json_t *b);
+
 // Checks a result from a file for all that the functions above and the views rely on.
 bool result_validate(const json_t *result, GError **error);

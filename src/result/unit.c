@@ -5,9 +5,13 @@ static const struct {
     bool is_rate;
     double scale;
 } units[] = {
-    [UNIT_GFLOPS] = {"GFLOP/s", true, 1e9}, [UNIT_GOPS] = {"GOP/s", true, 1e9},
-    [UNIT_GBPS] = {"GB/s", true, 1e9},      [UNIT_LAUNCHES_PER_SECOND] = {"launches/s", true, 1},
-    [UNIT_NS] = {"ns", false, 1e-9},        [UNIT_US] = {"us", false, 1e-6},
+    [UNIT_GFLOPS] = {"GFLOP/s", true, 1e9},
+    [UNIT_GOPS] = {"GOP/s", true, 1e9},
+    [UNIT_GBPS] = {"GB/s", true, 1e9},
+    [UNIT_LAUNCHES_PER_SECOND] = {"launches/s", true, 1},
+    [UNIT_GSAMPLES] = {"Gsamples/s", true, 1e9},
+    [UNIT_NS] = {"ns", false, 1e-9},
+    [UNIT_US] = {"us", false, 1e-6},
     [UNIT_MS] = {"ms", false, 1e-3},
 };
 

@@ -7,6 +7,7 @@ typedef enum {
     UNIT_GFLOPS,
     UNIT_GOPS,
     UNIT_GBPS,
+    UNIT_GSAMPLES,
     UNIT_LAUNCHES_PER_SECOND,
     UNIT_NS,
     UNIT_US,

@@ -7,6 +7,7 @@
 typedef struct {
     const Benchmark *benchmark;
     json_t *params;
+    bool soak; // the benchmark is a load for `soak`
 } Case;
 
 // The Registrations that the selectors match, in the registry's order. No selector is the default set.
@@ -15,5 +16,12 @@ GPtrArray *plan_select(char *const *selectors, GError **error);
 // Every family and id, and "all"; then NULL.
 GPtrArray *plan_selector_names(void);
 
-// A Case for each of them and each value of its parameter.
-GArray *plan_cases(const GPtrArray *selected);
+// An object with an array of values for each of the benchmark's parameters.
+json_t *plan_parameters(const Benchmark *benchmark);
+
+// A Case for each of them and each combination of its parameters; `tiny` takes only a sweep's first points.
+// `loads` are the selectors of --load, or NULL.
+GArray *plan_cases(const GPtrArray *selected, char *const *loads, bool tiny, GError **error);
+
+// Gives a result of the Case's benchmark the id and parameters that it has in the document.
+void plan_name_result(const Case *job, json_t *result);

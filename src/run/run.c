@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "analysis/findings.h"
 #include "os/console.h"
 #include "os/host.h"
 #include "run/saved_shapes.h"
@@ -35,9 +36,9 @@ static json_t *measure_request(const DeviceRun *run, const Case *job, json_t *sh
         g_strdelimit(g_strconcat(json_get_text(run->device, "id"), "-", job->benchmark->id, NULL), ":", '-');
     g_autofree char *prefix =
         options->dump_folder ? g_build_filename(options->dump_folder, name, NULL) : NULL;
-    return json_pack("{ss ss sO sb sb sf so so sO*}", "do", "measure", "id", job->benchmark->id, "params",
-                     job->params, "tiny", options->tiny, "exhaustive", options->exhaustive, "seconds",
-                     seconds, "build_options", encoded(options->build_options), "dump_prefix",
+    return json_pack("{ss ss sO sb sb sb sf so so sO*}", "do", "measure", "id", job->benchmark->id, "params",
+                     job->params, "soak", job->soak, "tiny", options->tiny, "exhaustive", options->exhaustive,
+                     "seconds", seconds, "build_options", encoded(options->build_options), "dump_prefix",
                      encoded(prefix), "shape", shape);
 }
 
@@ -111,14 +112,18 @@ bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray 
             const Case *job = &g_array_index(cases, Case, c);
             const unsigned index = t * cases->len + c;
             g_autoptr(json_t) pending = result_without_value(job, STATUS_SKIPPED, "");
+            plan_name_result(job, pending);
             g_autofree char *label = result_label(pending);
             observer->starting(observer->data, run.device, label, index, total);
             g_autoptr(json_t) result =
                 measure_case(&run, job, total - index, json_object_get(document, "warnings"));
+            plan_name_result(job, result);
             // A result that the signal cut short is left out; one that had finished is kept.
             going = !console_stop_signal();
             if (going || result_status(result) != STATUS_SKIPPED)
                 json_array_append(json_object_get(run.device, "results"), result);
+            json_object_set_new(run.device, "findings",
+                                options->tiny ? json_array() : findings_of(run.device));
             going = going && observer->document_grew(observer->data);
         }
         observer->device_done(observer->data, run.device);

@@ -90,6 +90,7 @@ static json_t *measure(Worker *worker, const json_t *request) {
     const Settings settings = {
         .tiny = json_is_true(json_object_get(request, "tiny")),
         .exhaustive = json_is_true(json_object_get(request, "exhaustive")),
+        .soak = json_is_true(json_object_get(request, "soak")),
         .seconds = json_get_number(request, "seconds"),
         .build_options = build_options,
         .dump_prefix = *dump_prefix ? dump_prefix : NULL,

@@ -1,7 +1,5 @@
 #include "bench/compute/chains.h"
 
-#include "base/text.h"
-
 enum {
     // A row of starts runs past the period, so that the widest vector can be loaded from any place.
     STRIDE = RECURRENCE_PERIOD + 16,
@@ -52,9 +50,7 @@ void chains_prepare(Trial *trial) {
         for (int place = 0; place < STRIDE; place++)
             starts[chain][place] =
                 recurrence_start(kind_of(trial)->arithmetic, chain, place % RECURRENCE_PERIOD);
-    const uint64_t bytes = trial_grant(trial, trial->settings->tiny ? 64 * KIB : 64 * MIB, 1, 0);
-    state->most_items = bytes / sizeof(uint32_t);
-    state->out = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, bytes);
+    state->out = trial_item_buffer(trial, &state->most_items);
     state->starts = scope_buffer(trial->scope, CL_MEM_READ_ONLY, sizeof starts);
     command_write_now(trial->scope, trial->queue, state->starts, sizeof starts, starts);
 }

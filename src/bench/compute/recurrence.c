@@ -1,7 +1,7 @@
 #include "bench/compute/recurrence.h"
 
+#include "base/bits.h"
 #include <stdbool.h>
-#include <string.h>
 
 static bool is_floating(Arithmetic arithmetic) {
     return arithmetic <= ARITHMETIC_MIXED;
@@ -42,17 +42,11 @@ static uint32_t mix(uint32_t bits) {
 }
 
 static uint32_t float_word(int64_t integer) {
-    const float value = (float)integer;
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return mix(bits);
+    return mix(bits_of_float((float)integer));
 }
 
 static uint32_t double_word(int64_t integer) {
-    const double value = (double)integer;
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return mix(fold_halves(bits));
+    return mix(fold_halves(bits_of_integer(FP64, integer)));
 }
 
 // floating.cl: every two steps add one.

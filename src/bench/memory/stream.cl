@@ -19,7 +19,7 @@
 #define HASH pattern_hash((at + shift) % (PERIOD / WIDTH) * WIDTH)
 
 kernel void stream(global void *restrict out, global const Words *restrict a, global const Words *restrict b,
-                   uint shift, uint trips, uint scalar) {
+                   uint shift, uint trips, uint parameter) {
     const uint group = get_local_size(0), stretch = trips * group;
     const uint first = (uint)get_group_id(0) * stretch * UNROLL + (uint)get_local_id(0);
     Words sum = 0;
@@ -29,6 +29,9 @@ kernel void stream(global void *restrict out, global const Words *restrict a, gl
 #pragma unroll
         for (uint i = 0, at = start; i < UNROLL; i++, at += stretch)
             values[i] = ELEMENT;
+#ifdef TRANSFORM
+        TRANSFORM(values, parameter);
+#endif
 #pragma unroll
         for (uint i = 0, at = start; i < UNROLL; i++, at += stretch) {
 #if SUMS
@@ -41,12 +44,6 @@ kernel void stream(global void *restrict out, global const Words *restrict a, gl
 
 #if SUMS
     local uint total;
-    if (get_local_id(0) == 0)
-        total = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_add(&total, fold_lanes(sum, 1));
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (get_local_id(0) == 0)
-        ((global uint *)out)[get_group_id(0)] = total;
+    write_group_sum(out, &total, fold_lanes(sum, 1), 0);
 #endif
 }

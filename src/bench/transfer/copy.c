@@ -1,7 +1,9 @@
-// transfer.write, transfer.read and transfer.duplex: copies between host memory and a buffer.
+// transfer.write, .read, .duplex and .sweep: copies between host memory and a buffer.
 #include "base/text.h"
 #include "bench/pattern.h"
-#include <string.h>
+
+// Of one size in a sample.
+enum { MOST_PIECES = 1024 };
 
 typedef struct {
     bool writes, reads;
@@ -10,23 +12,22 @@ typedef struct {
 typedef struct {
     const uint32_t *table;
     uint64_t most_words;
+    uint64_t piece_words; // if the items go in pieces, each waited for
     cl_command_queue read_queue;
     uint32_t *host_source, *host_target;
     cl_mem device_source, device_target;
 } CopyState;
 
 static uint32_t *host_memory(Trial *trial, uint64_t words) {
-    const bool pageable = trial->benchmark->parameter.name && strcmp(trial_parameter(trial), "pageable") == 0;
+    const bool pageable = trial_is(trial, "host", "pageable");
     const uint64_t bytes = words * sizeof(uint32_t);
     return pageable ? scope_pageable(trial->scope, bytes) : scope_pinned(trial->scope, trial->queue, bytes);
 }
 
-static void prepare(Trial *trial) {
-    const Directions *directions = trial->benchmark->variant;
+static void allocate(Trial *trial, const Directions *directions, uint64_t bytes) {
     CopyState *state = trial->state;
     const int count = directions->writes + directions->reads;
-    const uint64_t words = state->most_words =
-        pattern_grant(trial, 256 * MIB / (uint64_t)count, count, count);
+    const uint64_t words = state->most_words = pattern_grant(trial, bytes / (uint64_t)count, count, count);
     trial->bytes_per_item = (uint64_t)count * sizeof(uint32_t);
     state->table = pattern_table(trial, 0);
     if (directions->writes) {
@@ -45,28 +46,49 @@ static void prepare(Trial *trial) {
                         "the device shares the host's memory, so a transfer is a copy within it");
 }
 
-static void configure(Trial *trial) {
-    const CopyState *state = trial->state;
-    trial->limits = (SizeLimits){PATTERN_PAGE_WORDS, {state->most_words, 1}};
+static void prepare(Trial *trial) {
+    allocate(trial, trial->benchmark->variant, 256 * MIB);
 }
 
-static void launch(Trial *trial) {
+static void prepare_sweep(Trial *trial) {
+    CopyState *state = trial->state;
+    const uint64_t piece = (uint64_t)trial_number(trial, "bytes");
+    const bool writes = trial_is(trial, "direction", "write");
+    allocate(trial, &(Directions){writes, !writes}, MIN(piece * MOST_PIECES, 64 * MIB) + MIB);
+    state->piece_words = piece / sizeof(uint32_t);
+    state->most_words = MIN(state->most_words, MOST_PIECES * state->piece_words);
+    if (state->most_words < state->piece_words)
+        scope_fail(trial->scope, ERROR_UNSUPPORTED, "there isn't enough memory for this size");
+}
+
+static void configure(Trial *trial) {
     const CopyState *state = trial->state;
-    const uint64_t shift = pattern_shift(trial), bytes = trial->size.items * sizeof(uint32_t);
+    trial->limits =
+        (SizeLimits){state->piece_words ? state->piece_words : PATTERN_PAGE_WORDS, {state->most_words, 1}};
+}
+
+static void enqueue(Trial *trial, uint64_t first, uint64_t words) {
+    const CopyState *state = trial->state;
+    const uint64_t shift = pattern_shift(trial) + first, bytes = words * sizeof(uint32_t);
     // Each queue is flushed, or a driver might start the second only when the first has been waited for.
     if (state->host_source) {
-        command_write(trial->scope, trial->queue, state->device_target, 0, bytes, state->host_source + shift);
+        command_write(trial->scope, trial->queue, state->device_target, first * sizeof(uint32_t), bytes,
+                      state->host_source + shift);
         command_flush(trial->scope, trial->queue);
     }
     if (state->host_target) {
         command_read(trial->scope, state->read_queue, state->device_source, shift * sizeof(uint32_t), bytes,
-                     state->host_target);
+                     state->host_target + first);
         command_flush(trial->scope, state->read_queue);
     }
 }
 
-static double work(const Trial *trial) {
-    return (double)(trial->size.items * trial->bytes_per_item);
+static void launch(Trial *trial) {
+    const CopyState *state = trial->state;
+    const uint64_t words = state->piece_words ? state->piece_words : trial->size.items;
+    for (uint64_t first = 0; first < trial->size.items && (first == 0 || scope_finish(trial->scope));
+         first += words)
+        enqueue(trial, first, words);
 }
 
 static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
@@ -82,14 +104,14 @@ static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     .checks =                                                                                                \
         "The seed shifts where in the source each transfer starts, so every word that arrives differs "      \
         "from the last transfer's. The host knows them all from the data's period.",                         \
-    .timer = TIMER_HOST, .state_size = sizeof(CopyState), .prepare = prepare, .configure = configure,        \
-    .launch = launch, .work = work, .outputs = outputs
+    .timer = TIMER_HOST, .state_size = sizeof(CopyState), .configure = configure, .launch = launch,          \
+    .work = pattern_bytes_moved, .outputs = outputs
 
 #define ONE_WAY(call)                                                                                        \
     .measures = "The rate of " call ". Pageable host memory is an ordinary allocation; pinned memory is a "  \
                 "mapped CL_MEM_ALLOC_HOST_PTR buffer, which a GPU can reach without a staging copy.",        \
     .counts = "The bytes moved, over the host's time from the call to its completion.",                      \
-    .parameter = {"host", (const char *const[]){"pageable", "pinned", NULL}}, .bound = RESOURCE_LINK
+    .parameters = {{"host", WORDS("pageable", "pinned")}}, .prepare = prepare, .bound = RESOURCE_LINK
 
 const Benchmark transfer_write = {
     .id = "transfer.write",
@@ -114,5 +136,21 @@ const Benchmark transfer_duplex = {
     .counts = "The bytes moved in both directions, over the host's time until both have finished.",
     .bound = RESOURCE_LINK_BOTH_WAYS,
     .variant = &(const Directions){.writes = true, .reads = true},
+    .prepare = prepare,
+    COPY_BENCHMARK,
+};
+
+const Benchmark transfer_sweep = {
+    .id = "transfer.sweep",
+    .parameters = {{"direction", WORDS("write", "read")},
+                   {"bytes", NUMBERS(4, 64, KIB, 4 * KIB, 16 * KIB, 64 * KIB, 256 * KIB, MIB, 4 * MIB,
+                                     16 * MIB, 64 * MIB)}},
+    .summary = "pinned transfers, by size",
+    .measures =
+        "The rate of transfers of one size between pinned memory and a buffer, each waited for before the "
+        "next. The smallest gives the latency; the half-speed size is where the rate is half its best.",
+    .counts = "The bytes of a batch of transfers, over the host's time for it.",
+    .bound = RESOURCE_LINK,
+    .prepare = prepare_sweep,
     COPY_BENCHMARK,
 };

@@ -1,0 +1,61 @@
+#include "analysis/levels.h"
+
+#include <math.h>
+
+// Costs within the first of these ratios are flat. Flat stretches within the second are one level: a TLB
+// that runs out, or the far half of a large cache, raises a level's cost by less than a miss does.
+static const double FLAT = 1.25, DISTINCT = 1.6;
+
+enum { LEAST_POINTS = 3, LEAST_POINTS_AT_END = 2 };
+
+// Noise only adds cost, and a larger working set never costs less, so a peak is cut down to what follows it.
+static GArray *without_peaks(const GArray *costs) {
+    GArray *curve = g_array_copy((GArray *)costs);
+    Point *points = (Point *)curve->data;
+    for (unsigned i = curve->len; i-- > 1;)
+        points[i - 1].y = fmin(points[i - 1].y, points[i].y);
+    return curve;
+}
+
+static double cost_of(const GArray *curve, Level level) {
+    return series_median(curve, level.first, level.last);
+}
+
+static GArray *flat_stretches(const GArray *curve) {
+    const Point *points = (const Point *)curve->data;
+    GArray *levels = g_array_new(FALSE, FALSE, sizeof(Level));
+    for (unsigned first = 0, end; first < curve->len; first = end) {
+        for (end = first + 1; end < curve->len && points[end].y <= FLAT * points[first].y;)
+            end++;
+        if (end - first < (end == curve->len ? LEAST_POINTS_AT_END : LEAST_POINTS)) {
+            end = first + 1;
+            continue;
+        }
+        const Level found = {points[first].x, points[end - 1].x};
+        Level *previous = levels->len ? &g_array_index(levels, Level, levels->len - 1) : NULL;
+        if (previous && cost_of(curve, found) < DISTINCT * cost_of(curve, *previous))
+            previous->last = found.last;
+        else
+            g_array_append_val(levels, found);
+    }
+    return levels;
+}
+
+GArray *levels_find(const GArray *costs) {
+    g_autoptr(GArray) curve = without_peaks(costs);
+    GArray *levels = flat_stretches(curve);
+    for (unsigned i = 0; i < levels->len; i++) {
+        Level *level = &g_array_index(levels, Level, i);
+        const double own = cost_of(curve, *level), highest = series_highest(curve);
+        // A curve that is still rising at its end has left its last flat level too.
+        const double next = i + 1 < levels->len ? cost_of(curve, level[1]) : highest;
+        if (i + 1 == levels->len && highest < DISTINCT * own)
+            break;
+        // Halfway to the next level's cost, half of the loads miss; but that next may be one too small to
+        // see.
+        const double halfway = fmin((own + next) / 2, 3 * own);
+        for (unsigned p = 0; p < curve->len && g_array_index(curve, Point, p).y <= halfway; p++)
+            level->size = g_array_index(curve, Point, p).x;
+    }
+    return levels;
+}

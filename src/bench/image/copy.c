@@ -1,0 +1,78 @@
+// image.copy. The data always goes from a buffer through the image to another buffer; one leg is timed.
+#include "bench/image/canvas.h"
+
+typedef struct {
+    Canvas canvas;
+    cl_mem source, target;
+    const uint32_t *table;
+} CopyState;
+
+static void prepare(Trial *trial) {
+    CopyState *state = trial->state;
+    state->canvas = canvas_new(trial, CL_MEM_READ_WRITE, 2);
+    const uint64_t words = state->canvas.row_words * state->canvas.height;
+    state->table = pattern_table(trial, 0);
+    state->source = pattern_buffer(trial, state->table, words);
+    state->target = scope_buffer(trial->scope, CL_MEM_READ_WRITE, words * sizeof(uint32_t));
+    trial->bytes_per_item = 2 * sizeof(uint32_t);
+}
+
+static void configure(Trial *trial) {
+    const CopyState *state = trial->state;
+    trial->limits =
+        (SizeLimits){state->canvas.row_words, {state->canvas.row_words * state->canvas.height, 1}};
+}
+
+static void copy(Trial *trial, bool to_image) {
+    const CopyState *state = trial->state;
+    const Band band = canvas_band(trial, &state->canvas);
+    if (to_image)
+        command_to_image(trial->scope, trial->queue, state->source, pattern_shift(trial) * sizeof(uint32_t),
+                         band);
+    else
+        command_from_image(trial->scope, trial->queue, band, state->target);
+}
+
+static void stage(Trial *trial) {
+    if (trial_is(trial, "to", "buffer"))
+        copy(trial, true);
+}
+
+static void launch(Trial *trial) {
+    copy(trial, trial_is(trial, "to", "image"));
+}
+
+static void collect(Trial *trial) {
+    if (trial_is(trial, "to", "image"))
+        copy(trial, false);
+}
+
+static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
+    const CopyState *state = trial->state;
+    outputs[0] = pattern_output(trial, "image", state->target, NULL, state->table);
+}
+
+const Benchmark image_copy = {
+    .id = "image.copy",
+    .revision = 1,
+    .unit = UNIT_GBPS,
+    .parameters = {{"to", WORDS("image", "buffer")}},
+    .summary = "copying between a buffer and an image",
+    .measures =
+        "The rate of clEnqueueCopyBufferToImage and clEnqueueCopyImageToBuffer, with four 32-bit channels.",
+    .counts = "The bytes read and the bytes written, as memory.copy does, over the host's time.",
+    .checks = "The seed shifts the source. The data makes the other leg untimed, and the host checks where "
+              "it ends.",
+    .bound = RESOURCE_MEMORY,
+    .timer = TIMER_HOST,
+    .launch_seconds = 0.03,
+    .state_size = sizeof(CopyState),
+    .unsupported = canvas_unsupported,
+    .prepare = prepare,
+    .configure = configure,
+    .stage = stage,
+    .launch = launch,
+    .collect = collect,
+    .work = pattern_bytes_moved,
+    .outputs = outputs,
+};

@@ -1,0 +1,110 @@
+// matrix.*: the peak rate of a device's matrix units.
+#include "bench/matrix/vendor.h"
+
+enum { PAIRS = 16 }; // of products in one trip
+
+typedef struct {
+    cl_mem out, operands;
+    cl_kernel kernel;
+    uint64_t most_items;
+    int blocks;
+    Tile tile;
+    uint8_t encoded[TILE_MOST_OPERAND_BYTES];
+    uint32_t answers[TILE_STARTS * TILE_TEAM];
+} MatrixState;
+
+static const MatrixVendor *vendor_of(const Device *device) {
+    static const MatrixVendor *const vendors[] = {&matrix_nvidia};
+    for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++)
+        if (vendors[i]->drives(device))
+            return vendors[i];
+    return NULL;
+}
+
+static const char *unsupported(const Trial *trial) {
+    const MatrixKind *kind = trial->benchmark->variant;
+    const MatrixVendor *vendor = vendor_of(trial->device);
+    return vendor ? vendor->unsupported(trial->device, kind->type)
+                  : "cldyno reaches only NVIDIA's matrix units";
+}
+
+static void prepare(Trial *trial) {
+    MatrixState *state = trial->state;
+    state->out = trial_item_buffer(trial, &state->most_items);
+    state->operands = scope_buffer(trial->scope, CL_MEM_READ_ONLY, TILE_MOST_OPERAND_BYTES);
+    // No search: the longer the units run before they are sampled, the likelier a power cap lowers the clock.
+    trial_settle(trial, "generation", 2);
+    trial_settle(trial, "group", TILE_TEAM);
+}
+
+static void configure(Trial *trial) {
+    const MatrixKind *kind = trial->benchmark->variant;
+    MatrixState *state = trial->state;
+    g_autofree char *options = g_strdup_printf(
+        "-DBITS=%d -DINTEGER=%d -DTEAM=%d -DSTARTS=%d -DPAIRS=%d -DWEIGHT=%du -DFINENESS=%d",
+        kind->element.bits, !kind->element.format, TILE_TEAM, TILE_STARTS, PAIRS, TILE_WEIGHT, TILE_FINENESS);
+    state->kernel = vendor_of(trial->device)->build(trial, kind, options, &state->blocks);
+    trial->limits =
+        (SizeLimits){(uint64_t)trial_axis(trial, "group"), {state->most_items, TILE_MOST_PAIRS / PAIRS}};
+}
+
+static void stage(Trial *trial) {
+    const MatrixKind *kind = trial->benchmark->variant;
+    MatrixState *state = trial->state;
+    tile_draw(&state->tile, kind->element, state->blocks, trial->seed);
+    const uint64_t bytes = tile_encode(&state->tile, kind->element, state->encoded);
+    command_write(trial->scope, trial->queue, state->operands, 0, bytes, state->encoded);
+    tile_answers(&state->tile, trial->size.iterations * PAIRS, state->answers);
+}
+
+static void launch(Trial *trial) {
+    const MatrixState *state = trial->state;
+    trial_enqueue(
+        trial, state->kernel, trial->size.items,
+        ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->operands), ARG_UINT(trial->size.iterations)));
+}
+
+static double work(const Trial *trial) {
+    const MatrixState *state = trial->state;
+    const uint64_t products = trial->size.items / TILE_TEAM * trial->size.iterations * PAIRS * 2;
+    return 2.0 * TILE_ROWS * 8 * state->blocks * state->tile.depth * (double)products;
+}
+
+static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
+    const MatrixState *state = trial->state;
+    outputs[0] = (Output){"out", state->out, .words = trial->size.items, .table = state->answers,
+                          .period = G_N_ELEMENTS(state->answers)};
+}
+
+static const Axis axes[] = {{"group", VALUES(TILE_TEAM, 2 * TILE_TEAM), .at_launch = true},
+                            {"generation", VALUES(0, 1, 2), .at_launch = true},
+                            {0}};
+
+#define MATRIX_BENCHMARK(type, sums, rate, resource, ...)                                                    \
+    .id = "matrix." type, .revision = 1, .unit = (rate),                                                     \
+    .summary = "matrix units: " type " summed in " sums,                                                     \
+    .measures = "The peak rate of dense " type " matrix products in bursts of 2 ms, with operands that "     \
+                "stay on the chip: by wgmma on NVIDIA's Hopper, and otherwise by mma.sync. A long load "     \
+                "draws more power and may be slower; `soak --load "                                          \
+                "matrix." type "` gives that rate.",                                                         \
+    .counts = "Two operations for each of the m x n x k multiply-adds of each instruction in the loop.",     \
+    .checks = "The seed draws the operands, integers from -7 to 7 but never 0. Two nearly opposite A take "  \
+              "turns, so sums stay exact yet change with every pair, and one last product stands "           \
+              "uncancelled. The host multiplies the same matrices.",                                         \
+    .source = "bench/matrix/matrix.cl", .axes = axes, .bound = (resource), .launch_seconds = 0.002,          \
+    .loops = true, .variant = &(const MatrixKind){__VA_ARGS__}, .state_size = sizeof(MatrixState),           \
+    .unsupported = unsupported, .prepare = prepare, .configure = configure, .stage = stage,                  \
+    .launch = launch, .work = work, .outputs = outputs
+
+const Benchmark matrix_fp16 = {
+    MATRIX_BENCHMARK("fp16", "fp32", UNIT_GFLOPS, RESOURCE_MATRIX_16, MATRIX_FP16, {16, &FP16})};
+const Benchmark matrix_bf16 = {
+    MATRIX_BENCHMARK("bf16", "fp32", UNIT_GFLOPS, RESOURCE_MATRIX_16, MATRIX_BF16, {16, &BF16})};
+const Benchmark matrix_tf32 = {
+    MATRIX_BENCHMARK("tf32", "fp32", UNIT_GFLOPS, RESOURCE_MATRIX_32, MATRIX_TF32, {32, &FP32})};
+const Benchmark matrix_fp8 = {
+    MATRIX_BENCHMARK("fp8", "fp32", UNIT_GFLOPS, RESOURCE_MATRIX_8, MATRIX_FP8, {8, &FP8_E4M3})};
+const Benchmark matrix_int8 = {
+    MATRIX_BENCHMARK("int8", "int32", UNIT_GOPS, RESOURCE_MATRIX_8, MATRIX_INT8, {8, NULL})};
+const Benchmark matrix_fp64 = {
+    MATRIX_BENCHMARK("fp64", "fp64", UNIT_GFLOPS, RESOURCE_MATRIX_64, MATRIX_FP64, {64, &FP64})};

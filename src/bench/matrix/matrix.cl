@@ -1,0 +1,42 @@
+// Every TEAM work-items keep a tile of sums, and add to it A x B and then A' x B, over and over. A' is
+// nearly -A, so the sums stay small enough to be exact even in an fp8 unit, yet change with every pair.
+// A last A x B, which nothing cancels, puts every product in the answer. tile.c is the host's model.
+#include "bench/matrix/nvidia.cl"
+
+kernel void multiply(global uint *out, global const Register *operands, uint iterations) {
+    const uint item = get_global_id(0);
+    local Register tile[64 * BLOCKS] __attribute__((aligned(128)));
+    for (uint i = get_local_id(0); i < 64 * BLOCKS; i += get_local_size(0))
+        tile[i] = operands[8 * TEAM + i];
+    OperandB b;
+    load_b(&b, tile);
+
+    Register a[8];
+    Sum d[4 * BLOCKS];
+#pragma unroll
+    for (int i = 0; i < 8; i++)
+        a[i] = operands[i * TEAM + item % TEAM];
+#pragma unroll
+    for (int i = 0; i < 4 * BLOCKS; i++)
+        d[i] = item / TEAM % STARTS;
+
+#pragma unroll 1
+    for (uint trip = 0; trip < iterations; trip++) {
+        begin_products(d);
+#pragma unroll
+        for (int pair = 0; pair < PAIRS; pair++) {
+            multiply_add(d, a, &b);
+            multiply_add(d, a + 4, &b);
+        }
+        end_products(d);
+    }
+    begin_products(d);
+    multiply_add(d, a, &b);
+    end_products(d);
+
+    uint total = 0;
+#pragma unroll
+    for (int i = 0; i < 4 * BLOCKS; i++)
+        total = total * WEIGHT + (uint)(int)(d[i] * FINENESS);
+    out[item] = total;
+}

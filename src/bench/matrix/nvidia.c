@@ -1,0 +1,69 @@
+#include "bench/matrix/vendor.h"
+
+#include <string.h>
+
+enum { HOPPER = 90 };
+
+static const struct {
+    const char *sum, *operand;
+    int since;       // the compute capability that brought the type,
+    int pieces;      // the instructions that a block took there,
+    int whole_since; // and the one from which it takes one
+    const char *lack;
+} types[] = {
+    [MATRIX_FP16] = {"f32", "f16", 75, 2, 80, "needs compute capability 7.5; Volta's layout isn't written"},
+    [MATRIX_BF16] = {"f32", "bf16", 80, 1, 80, "needs compute capability 8.0"},
+    [MATRIX_TF32] = {"f32", "tf32", 80, 1, 80, "needs compute capability 8.0"},
+    [MATRIX_FP8] = {"f32", "e4m3", 89, 1, 89, "needs compute capability 8.9"},
+    [MATRIX_INT8] = {"s32", "s8", 75, 4, 80, "needs compute capability 7.5"},
+    [MATRIX_FP64] = {"f64", "f64", 80, 4, 90, "needs compute capability 8.0"},
+};
+
+static bool drives(const Device *device) {
+    return device->nvidia_capability;
+}
+
+static const char *unsupported(const Device *device, MatrixType type) {
+    return device->nvidia_capability < types[type].since ? types[type].lack : NULL;
+}
+
+// The driver's "binary" is PTX text.
+static void uncover_wgmma(GString *binary) {
+    const size_t trailing_zeros = binary->len - strlen(binary->str);
+    g_string_truncate(binary, binary->len - trailing_zeros);
+    g_string_replace(binary, "//sm_90a ", "", 0);
+    g_string_replace(binary, ".target sm_90", ".target sm_90a", 1);
+    g_string_append_c(binary, '\0');
+}
+
+static cl_kernel build_wgmma(Trial *trial, const MatrixKind *kind, const char *options) {
+    const char *operand = types[kind->type].operand;
+    g_autofree char *all =
+        g_strdup_printf("%s -DWGMMA=1 -DBLOCKS=%d -DDEPTH=%d -DTYPES=%s.%s.%s", options, TILE_MOST_BLOCKS,
+                        tile_depth(kind->element), types[kind->type].sum, operand, operand);
+    return trial_rewritten_kernel(trial, "multiply", all, uncover_wgmma);
+}
+
+// The "generation" axis is 2 for wgmma, 1 for mma.sync on whole blocks, and 0 for it on pieces.
+static cl_kernel build(Trial *trial, const MatrixKind *kind, const char *options, int *blocks) {
+    const int capability = trial->device->nvidia_capability, generation = trial_axis(trial, "generation");
+    if (generation == 2 && capability == HOPPER && kind->type != MATRIX_FP64) {
+        cl_kernel kernel = build_wgmma(trial, kind, options);
+        if (!scope_forgive(trial->scope, ERROR_BUILD)) {
+            result_set_detail(trial->result, "route", json_string("wgmma"));
+            *blocks = TILE_MOST_BLOCKS;
+            return kernel;
+        }
+        result_add_note(trial->result, "the driver refused wgmma, so the slower mma.sync was used");
+    }
+    result_set_detail(trial->result, "route", json_string("mma.sync"));
+    const int pieces =
+        generation > 0 && capability >= types[kind->type].whole_since ? 1 : types[kind->type].pieces;
+    const char *sum = types[kind->type].sum, *operand = types[kind->type].operand;
+    *blocks = kind->type == MATRIX_FP64 ? 4 : 8;
+    return trial_kernel(trial, "multiply", "%s -DBLOCKS=%d -DPIECES=%d -DDEPTH=%d -DTYPES=%s.%s.%s.%s",
+                        options, *blocks, pieces, tile_depth(kind->element) / (pieces > 1 ? 2 : 1), sum,
+                        operand, operand, sum);
+}
+
+const MatrixVendor matrix_nvidia = {drives, unsupported, build};

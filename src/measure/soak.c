@@ -1,0 +1,63 @@
+#include "measure/soak.h"
+
+#include "measure/launch.h"
+#include <math.h>
+
+enum { LEAST_INTERVALS = 2 * SUMMARY_MIN_SAMPLES, MOST_INTERVALS = 120 };
+
+// Sensors don't follow much shorter intervals.
+static const double SHORTEST_INTERVAL = 0.5;
+
+static int by_host_time(const void *a, const void *b) {
+    const double first = ((const Timing *)a)->host, second = ((const Timing *)b)->host;
+    return (first > second) - (first < second);
+}
+
+static bool run_interval(Trial *trial, double end, Timing *median) {
+    const Workload workload = launch_workload(trial);
+    g_autoptr(GArray) timings = g_array_new(FALSE, FALSE, sizeof(Timing));
+    do {
+        if (!workload.launch(workload.self, trial->size, median))
+            return false;
+        g_array_append_val(timings, *median);
+    } while (host_now() < end);
+    g_array_sort(timings, by_host_time);
+    *median = g_array_index(timings, Timing, timings->len / 2);
+    return true;
+}
+
+static json_t *describe_moment(const Trial *trial, double seconds, Timing timing, Reading reading) {
+    double value;
+    launch_values(trial, &timing, 1, &value);
+    json_t *moment =
+        json_pack("{sf so}", "seconds", round(100 * seconds) / 100, "value", result_figure(value));
+    reading_describe(reading, moment);
+    if (reading.watts > 0 && unit_more_is_better(trial->benchmark->unit))
+        json_object_set_new(moment, "per_watt", result_figure(value / reading.watts));
+    return moment;
+}
+
+bool soak_run(Trial *trial, double seconds, Samples *held) {
+    const int intervals = (int)fmin(fmax(seconds / SHORTEST_INTERVAL, LEAST_INTERVALS), MOST_INTERVALS);
+    json_t *timeline = json_array();
+    result_set_detail(trial->result, "timeline", timeline);
+    held->count = 0;
+    const double start = host_now();
+    double last_time = start, last_joules = session_read_sensors(trial->session).joules;
+    for (int interval = 0; interval < intervals; interval++) {
+        Timing median;
+        if (!run_interval(trial, start + seconds * (interval + 1) / intervals, &median))
+            return false;
+        Reading reading = session_read_sensors(trial->session);
+        const double now = host_now();
+        // Intel's GPUs count energy, and have no figure for power.
+        if (reading.watts == 0 && reading.joules > last_joules)
+            reading.watts = (reading.joules - last_joules) / (now - last_time);
+        last_time = now;
+        last_joules = reading.joules;
+        json_array_append_new(timeline, describe_moment(trial, now - start, median, reading));
+        if (interval >= intervals / 2)
+            held->timings[held->count++] = median;
+    }
+    return true;
+}

@@ -1,0 +1,9 @@
+// A steady load: the same checked launches as in sampling, kept up while the sensors are watched.
+#pragma once
+
+#include "measure/sampler.h"
+#include "measure/trial.h"
+
+// Launches at trial->size for `seconds`, and gives the result a "timeline". `held` gets the median launch of
+// each interval of the second half, by when the device has warmed up.
+bool soak_run(Trial *trial, double seconds, Samples *held);

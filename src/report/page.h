@@ -1,0 +1,39 @@
+// One device's table while it is being written: what its rows, grids and charts share.
+#pragma once
+
+#include "report/style.h"
+#include "result/result.h"
+
+enum { PAGE_LABEL_COLUMNS = 25, PAGE_COLUMNS = 104 };
+
+typedef struct {
+    GString *out;
+    Style style;
+    char *heading;       // the family's name, until a line has carried it
+    GPtrArray *notes;    // texts that stand below the rows, each once, in the order of their first use
+    GHashTable *numbers; // of those
+} Page;
+
+Page page_new(Style style);
+
+// Appends the notes, and returns the whole text.
+char *page_finish(Page *page);
+
+// Begins a line with any pending heading, and `label` ending at PAGE_LABEL_COLUMNS.
+void page_begin_line(Page *page, const char *label);
+
+// Appends " [N]".
+void page_append_mark(Page *page, const char *note);
+
+// "us" as "µs" where the style allows.
+const char *page_unit(const Page *page, const json_t *result);
+
+// A row is an array of cells, the first of which is its label.
+typedef GPtrArray Row;
+GPtrArray *grid_new(void);
+Row *grid_add_row(GPtrArray *grid, const char *label);
+void grid_add_cell(Row *row, const char *text);
+
+// Appends the grid, whose rows are equally long, with the first as its header. It is turned if it is too
+// wide.
+void page_append_grid(Page *page, const GPtrArray *grid);
