@@ -1,6 +1,7 @@
 #include "analysis/findings.h"
 #include "analysis/levels.h"
 #include "base/text.h"
+#include <math.h>
 
 static GArray *inverse_of(const GArray *series) {
     GArray *inverse = g_array_copy((GArray *)series);
@@ -40,9 +41,9 @@ void findings_of_caches(const json_t *device, json_t *findings) {
         // A sweep that was cut short may end in a cache.
         const bool is_memory = level.size == 0 && i > 0 && level.last >= (double)(256 * MIB);
         g_autofree char *name = is_memory ? g_strdup("Memory") : g_strdup_printf("L%u", i + 1);
-        // Near a level's start, the one before still serves part of a sequential read.
-        const double from = is_memory ? level.last : level.first;
-        add_level(findings, name, level, series_median(latencies, level.first, level.last),
+        // Near a level's start, the one before still serves some of the loads.
+        const double from = is_memory ? level.last / 2 : sqrt(level.first * level.last);
+        add_level(findings, name, level, series_median(latencies, from, level.last),
                   series_median(bandwidths, from, level.last), json_get_number(device, "measured_clock_mhz"));
     }
 }

@@ -4,16 +4,22 @@
 
 // Costs within the first of these ratios are flat. Flat stretches within the second are one level: a TLB
 // that runs out, or the far half of a large cache, raises a level's cost by less than a miss does.
-static const double FLAT = 1.25, DISTINCT = 1.6;
+static const double FLAT = 1.3, DISTINCT = 1.6;
 
-enum { LEAST_POINTS = 3, LEAST_POINTS_AT_END = 2 };
+// A level spans about an octave at the least.
+static const double LEAST_SPAN = 1.9;
 
-// Noise only adds cost, and a larger working set never costs less, so a peak is cut down to what follows it.
+// Noise only adds cost, and a larger working set never costs less. So a small peak is cut down to what
+// follows it, and a tall one, which that would turn into a false plateau, is left out.
 static GArray *without_peaks(const GArray *costs) {
     GArray *curve = g_array_copy((GArray *)costs);
     Point *points = (Point *)curve->data;
-    for (unsigned i = curve->len; i-- > 1;)
-        points[i - 1].y = fmin(points[i - 1].y, points[i].y);
+    for (unsigned i = curve->len; i-- > 1;) {
+        if (points[i - 1].y > 1.15 * points[i].y)
+            g_array_remove_index(curve, i - 1);
+        else
+            points[i - 1].y = fmin(points[i - 1].y, points[i].y);
+    }
     return curve;
 }
 
@@ -27,7 +33,7 @@ static GArray *flat_stretches(const GArray *curve) {
     for (unsigned first = 0, end; first < curve->len; first = end) {
         for (end = first + 1; end < curve->len && points[end].y <= FLAT * points[first].y;)
             end++;
-        if (end - first < (end == curve->len ? LEAST_POINTS_AT_END : LEAST_POINTS)) {
+        if (points[end - 1].x < LEAST_SPAN * points[first].x) {
             end = first + 1;
             continue;
         }

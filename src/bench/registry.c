@@ -46,8 +46,8 @@
     X(launch_dispatch, IN_DEFAULT)                                                                           \
     X(launch_roundtrip, IN_DEFAULT)                                                                          \
     X(launch_rate, IN_DEFAULT)                                                                               \
-    X(ilp_latency, IN_ALL)                                                                                   \
     X(ilp, IN_ALL)                                                                                           \
+    X(ilp_latency, IN_ALL)                                                                                   \
     X(ilp_occupancy, IN_ALL)                                                                                 \
     X(cache_latency, IN_ALL)                                                                                 \
     X(cache_bandwidth, IN_ALL)                                                                               \

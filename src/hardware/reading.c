@@ -33,10 +33,11 @@ void reading_describe(Reading reading, json_t *object) {
 }
 
 char *reading_explain_shortfall(Reading reading, double full_mhz) {
-    if (!reading.throttles || reading.clock_mhz <= 0 || reading.clock_mhz > 0.98 * full_mhz)
+    if (reading.clock_mhz <= 0 || reading.clock_mhz > 0.98 * full_mhz)
         return NULL;
     g_auto(GStrv) names = names_of(reading.throttles);
     g_autofree char *causes = g_strjoinv(", ", names);
-    return g_strdup_printf("throttling (%s) held the clock at %s MHz, %.0f%% below the ceiling's", causes,
-                           text_figure(reading.clock_mhz).text, 100 * (1 - reading.clock_mhz / full_mhz));
+    return g_strdup_printf("throttling (%s) held the clock at %s MHz, %.0f%% below the ceiling's",
+                           *causes ? causes : "no reason given", text_figure(reading.clock_mhz).text,
+                           100 * (1 - reading.clock_mhz / full_mhz));
 }

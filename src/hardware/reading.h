@@ -20,5 +20,5 @@ typedef struct {
 // Adds to `object` those of "clock_mhz", "temperature_c", "watts" and "throttle" that are known.
 void reading_describe(Reading reading, json_t *object);
 
-// If throttling has held the clock well below `full_mhz`, a sentence that says so; otherwise NULL.
+// If the clock is well below `full_mhz`, a sentence that says so; otherwise NULL.
 char *reading_explain_shortfall(Reading reading, double full_mhz);

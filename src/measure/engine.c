@@ -91,6 +91,8 @@ static void record_samples(Trial *trial, const Samples *samples) {
 }
 
 static void record_sensors(Trial *trial, Reading reading, const Ceiling *ceiling) {
+    if (trial->counted_mhz > 0)
+        reading.clock_mhz = round(trial->counted_mhz);
     reading_describe(reading, json_object_get(trial->result, "details"));
     g_autofree char *shortfall = reading_explain_shortfall(reading, ceiling->clock_mhz);
     if (shortfall && result_summary(trial->result).median < 0.97 * ceiling->value)

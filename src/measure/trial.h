@@ -41,6 +41,8 @@ struct Trial {
     uint64_t bytes_per_item; // if its items make a working set,
     uint64_t working_set;    // or if that is the same at any size
 
+    double counted_mhz; // if its kernel has counted the clock
+
     // Set by the engine.
     Shape shape;
     Size size;

@@ -19,7 +19,7 @@ typedef struct {
 #define ARGUMENTS(...) ((const Argument[]){__VA_ARGS__, {0, NULL}})
 // clang-format on
 
-// `items` is a multiple of `group`. `event` may be NULL.
+// `items` is a multiple of `group`, unless that is 0, which leaves it to the driver. `event` may be NULL.
 void command_kernel(Scope *scope, cl_command_queue queue, cl_kernel kernel, const Argument *arguments,
                     uint64_t items, size_t group, cl_event *event);
 

@@ -18,6 +18,10 @@ BUILD = Path(os.environ.get("CLDYNO_TEST_BUILD", ROOT / "build-test")).resolve()
 PROGRAM = BUILD / "cldyno"
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "schema/result.schema.json").read_text()))
 
+# With these the layer passes PoCL off as an NVIDIA GPU, which the stub in this folder then has sensors for.
+AS_A_GPU = {"type": 4, "nvidia": 9, "extension": "cl_nv_device_attribute_query"}
+STUB_NVML = {"LD_LIBRARY_PATH": BUILD / "tests/nvml"}
+
 # Only a hung test waits this long.
 PATIENCE_SECONDS = 300
 
@@ -125,7 +129,7 @@ def refusal(*arguments, **options):
 
 @cache
 def benchmarks(*selectors):
-    return json.loads(cldyno("list", "--json", *selectors).stdout)["benchmarks"]
+    return json.loads(cldyno("list", "--json", *selectors or ["all"]).stdout)["benchmarks"]
 
 
 def benchmark_ids(*selectors):

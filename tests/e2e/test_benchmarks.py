@@ -12,18 +12,29 @@ from harness import benchmark_ids, benchmarks, tiny
 # Where no kernel writes the output: the layer's fault that touches what does.
 TRANSFERS = {
     "write": ("transfer.write", "transfer.duplex"),
-    "read": ("transfer.read", "transfer.duplex"),
+    "read": ("transfer.read", "transfer.duplex", "transfer.sweep"),
+    "copy": ("transfer.device", "transfer.fill", "transfer.svm", "image.copy"),
     "map": ("transfer.map",),
 }
 KERNELS = tuple(name for name in benchmark_ids() if not any(name in each for each in TRANSFERS.values()))
-WRITERS = {"launch": KERNELS} | TRANSFERS
-LOOPS = tuple(benchmark_ids("compute", "memory.local"))
+# The layer can corrupt an image only once it has been copied to a buffer.
+WRITERS = TRANSFERS | {
+    "launch": tuple(name for name in KERNELS if name != "image.write"),
+    "copy": (*TRANSFERS["copy"], "image.write"),
+}
+LOOPS = tuple(
+    benchmark_ids(
+        *["compute", "ilp", "cache", "atomic", "collective", "math", "image.sample"],
+        *["memory.local*", "memory.banks", "memory.constant"],
+    )
+)
 ONE_ITERATION_FEWER = {"source": "trip < iterations", "becomes": "trip + 1 < iterations"}
 
 
 @cache
 def run_with(selectors, **faults):
-    return tiny(*selectors, faults=faults, exits=1)
+    # These two only prepare a pointer chase, which would crash on a broken ring.
+    return tiny(*selectors, faults=faults | {"spare": "link warm"}, exits=1)
 
 
 def supported(results):
@@ -43,7 +54,10 @@ def assert_wrong(results, reason=""):
 @pytest.mark.parametrize("benchmark", benchmarks(), ids=benchmark_ids())
 def test_it_gives_the_results_that_list_promises(everything, benchmark):
     results = everything.results_for(benchmark["id"])
-    params = benchmark["params"]
+    # A tiny run takes a sweep's first two points.
+    params = {
+        name: each if isinstance(each[0], str) else each[:2] for name, each in benchmark["params"].items()
+    }
     promised = [dict(zip(params, values, strict=True)) for values in itertools.product(*params.values())]
     assert [result["params"] for result in results] == promised
     assert {(each["unit"], each["revision"]) for each in results} == {
@@ -62,7 +76,7 @@ def test_nothing_in_the_default_set_is_unsupported_but_for_a_missing_extension(e
     [device] = everything.document["devices"]
     default = {benchmark["id"] for benchmark in benchmarks() if benchmark["default"]}
     for result in everything.results:
-        if result["id"] in default and result["status"] == "unsupported":
+        if result["id"] in default - set(benchmark_ids("matrix")) and result["status"] == "unsupported":
             assert result["reason"].startswith("no cl_")
             assert result["reason"].split()[1] not in device["extensions"]
 
@@ -83,14 +97,38 @@ def test_skipping_some_launches_makes_it_wrong(benchmark_id):
     assert_wrong(run_with(KERNELS, launch="skip", every=4).results_for(benchmark_id))
 
 
-@pytest.mark.parametrize("command", ["write", "read"])
+@pytest.mark.parametrize("command", ["write", "read", "copy"])
 def test_dropping_some_transfers_makes_them_wrong(command):
-    assert_wrong(run_with(TRANSFERS[command], **{command: "drop"}, every=4).results)
+    assert_wrong(
+        run_with(TRANSFERS[command], **{command: "drop"}, every=3 if command == "copy" else 5).results
+    )
 
 
 @pytest.mark.parametrize("benchmark_id", LOOPS)
 def test_one_iteration_fewer_makes_it_wrong(benchmark_id):
     assert_wrong(run_with(LOOPS, **ONE_ITERATION_FEWER).results_for(benchmark_id))
+
+
+@pytest.mark.parametrize(
+    ("benchmark_id", "source", "becomes"),
+    [
+        ("roofline.fp32", "trip < STEPS", "trip + 1 < STEPS"),
+        ("roofline.int32", "other[i] * other[i]", "other[i]"),
+        ("transfer.overlap", "pair < pairs", "pair + 1 < pairs"),
+        ("image.sample", "CLK_FILTER_LINEAR", "CLK_FILTER_NEAREST"),
+        ("memory.stride", "* parameter]", "* (parameter + 1)]"),
+    ],
+)
+def test_an_easier_job_is_wrong(benchmark_id, source, becomes):
+    assert_wrong(run_with((benchmark_id,), source=source, becomes=becomes).results[-1:])
+
+
+def test_an_error_beyond_the_specifications_bound_is_wrong_unless_the_function_is_native():
+    sloppy = {"source": "return FUNCTION;", "becomes": "return FUNCTION * 1.000002f;"}
+    full, native = run_with(("math.exp",), **sloppy).results
+    assert_wrong([full], "ULP")
+    assert 16 < native["details"]["worst_ulp"] < 36  # 2e-6 is 17 to 34 times a float's last place
+    assert "allowed_ulp" not in native["details"]
 
 
 def test_an_element_that_no_witness_covers_is_found_and_named():

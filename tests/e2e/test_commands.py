@@ -87,7 +87,7 @@ def test_a_selector_is_an_id_a_family_or_a_glob(selectors, pattern):
 
 def test_list_has_a_line_for_each_benchmark():
     lines = cldyno("list", env=NO_DRIVER).stdout.splitlines()
-    assert [line.split()[:2] for line in lines] == [[each["id"], each["unit"]] for each in benchmarks()]
+    assert [line.split()[:2] for line in lines] == [[each["id"], each["unit"]] for each in benchmarks("*")]
 
 
 def test_list_says_which_way_is_better():

@@ -6,11 +6,10 @@ import subprocess
 import sys
 
 import pytest
-from harness import BUILD, cldyno, tiny
+from harness import AS_A_GPU, STUB_NVML, cldyno, tiny
 
 MIB = 1 << 20
 CL_OUT_OF_RESOURCES = 5
-AS_A_GPU = {"type": 4, "nvidia": 9, "extension": "cl_nv_device_attribute_query"}
 
 
 def notes(result):
@@ -123,8 +122,7 @@ def test_a_device_a_hundred_times_slower_trips_no_watchdog():
     ],
 )
 def test_other_work_that_nvml_shows_is_noted(busy, note):
-    env = {"LD_LIBRARY_PATH": BUILD / "tests/nvml"}
-    result = tiny("memory.read", env=env, faults=AS_A_GPU | busy).result
+    result = tiny("memory.read", env=STUB_NVML, faults=AS_A_GPU | busy).result
     assert result["ceiling"]["basis"] == "64 bits / 8 x 2 x 10 MHz"
     assert note in notes(result) if note else "other work" not in notes(result)
 
@@ -145,7 +143,11 @@ def test_other_work_on_the_processors_is_noted():
 )
 def test_no_object_leaks(faults):
     fails = "launch" in faults
-    run = tiny(*(["memory", "transfer", "launch"] if faults else ["all"]), faults=faults, exits=int(fails))
+    run = tiny(
+        *(["memory", "transfer", "launch"] if faults else ["all"]),
+        faults=faults | {"spare": "link"},
+        exits=int(fails),
+    )
     leaked = {name: counts for name, counts in run.observed.items() if name.startswith("leaked_")}
     assert run.observed["created"][0] > 50
     assert len(leaked) == 7

@@ -5,7 +5,20 @@ import re
 import pytest
 from harness import ROOT
 
-LAYERS = ["base", "os", "stats", "result", "report", "ocl", "hardware", "measure", "bench", "run", "cli"]
+LAYERS = [
+    "base",
+    "os",
+    "stats",
+    "result",
+    "analysis",
+    "report",
+    "ocl",
+    "hardware",
+    "measure",
+    "bench",
+    "run",
+    "cli",
+]
 SOURCE = ROOT / "src"
 
 

@@ -96,7 +96,7 @@ def test_a_race_would_be_seen():
     assert "data race" in simulation.complaints
 
 
-@pytest.mark.parametrize("benchmark_id", benchmark_ids("compute"))
+@pytest.mark.parametrize("benchmark_id", benchmark_ids("compute", "ilp.occupancy"))
 def test_the_declared_operations_are_executed(simulations_of, benchmark_id):
     for simulation in simulations_of(benchmark_id):
         counts = simulation.last_launch()
@@ -118,6 +118,33 @@ def test_the_declared_bytes_are_moved_and_no_others(simulations_of, benchmark_id
             assert 0 < counts["store global"] < 0.001 * simulation.work  # the checksums
 
 
+@pytest.mark.parametrize("benchmark_id", benchmark_ids("roofline"))
+def test_the_declared_operations_are_done_for_each_byte(simulations_of, benchmark_id):
+    for simulation in simulations_of(benchmark_id):
+        counts = simulation.last_launch()
+        assert simulation.work == counts["load global"] * simulation.result["params"]["ops_per_byte"]
+        lanes = simulation.result["shape"]["width"] / (2 if benchmark_id.endswith("64") else 1)
+        multiply_adds = sum(times for name, times in counts.items() if MULTIPLY_ADD.match(name))
+        assert simulation.work <= 2 * multiply_adds * lanes
+
+
+@pytest.mark.parametrize(
+    ("benchmark_id", "call", "work_in_call"),
+    [
+        ("atomic.global", "atomic_add", 1),
+        ("atomic.local", "atomic_add", 1),
+        ("collective.barrier", "barrier", 1),
+        ("image.read", "read_imageui", 16),
+        ("image.write", "write_imageui", 16),
+        ("image.sample", "read_imagef", 1),
+    ],
+)
+def test_the_declared_calls_are_made(simulations_of, benchmark_id, call, work_in_call):
+    for simulation in simulations_of(benchmark_id):
+        calls = sum(times for name, times in simulation.last_launch().items() if call in name)
+        assert calls * work_in_call == simulation.work
+
+
 def test_the_declared_bytes_of_local_memory_are_read(simulations_of):
     for simulation in simulations_of("memory.local"):
         counts = simulation.last_launch()
@@ -125,7 +152,7 @@ def test_the_declared_bytes_of_local_memory_are_read(simulations_of):
 
 
 @pytest.mark.parametrize(
-    "benchmark_id", [each["id"] for each in benchmarks("memory") if each["unit"] == "GB/s"]
+    "benchmark_id", [each["id"] for each in benchmarks("memory", "cache") if each["unit"] == "GB/s"]
 )
 def test_no_bandwidth_counts_bytes_that_were_not_moved(simulations_of, benchmark_id):
     for simulation in simulations_of(benchmark_id):

@@ -1,5 +1,6 @@
 // NVML for the GPU that the fault layer pretends to be: 64 bits of memory at 10 MHz, which any CPU beats.
-// FAULT_NVML_PROCESSES and FAULT_NVML_UTILISATION set how busy it is.
+// FAULT_NVML_PROCESSES and FAULT_NVML_UTILISATION set how busy it is. It draws 250 W at 70 degrees, and
+// FAULT_NVML_MHZ and FAULT_NVML_REASONS set its clock and its throttle reasons.
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,7 @@
     int declaration;                                                                                         \
     int declaration
 
-enum { SUCCESS = 0, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7, CLOCK_MEM = 2 };
+enum { SUCCESS = 0, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7, CLOCK_SM = 1, CLOCK_MEM = 2 };
 
 static unsigned setting(const char *name) {
     const char *text = getenv(name);
@@ -31,6 +32,26 @@ EXPORT(nvmlDeviceGetMemoryBusWidth(const void *device, unsigned *bits)) {
 EXPORT(nvmlDeviceGetMaxClockInfo(const void *device, int clock, unsigned *mhz)) {
     *mhz = 10;
     return device && clock == CLOCK_MEM ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetClockInfo(const void *device, int clock, unsigned *mhz)) {
+    *mhz = setting("FAULT_NVML_MHZ");
+    return device && clock == CLOCK_SM ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetTemperature(const void *device, int sensor, unsigned *degrees)) {
+    *degrees = 70;
+    return device && sensor == 0 ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetPowerUsage(const void *device, unsigned *milliwatts)) {
+    *milliwatts = 250000;
+    return device ? SUCCESS : NOT_FOUND;
+}
+
+EXPORT(nvmlDeviceGetCurrentClocksThrottleReasons(const void *device, unsigned long long *reasons)) {
+    *reasons = setting("FAULT_NVML_REASONS");
+    return device ? SUCCESS : NOT_FOUND;
 }
 
 EXPORT(nvmlDeviceGetUtilizationRates(const void *device, unsigned *gpu_and_memory)) {

@@ -17,6 +17,16 @@ static json_t *small_document(void) {
     json_t *bad = result_new("ilp", 1, params, UNIT_US);
     result_set_reason(bad, STATUS_FAILED, "first line\nsecond line");
     json_array_append_new(results, bad);
+    for (int point = 0; point < 15; point++) { // two points for a table, and the rest for a chart
+        g_autoptr(json_t) size = json_pack("{si}", "bytes", 512 << point);
+        json_array_append_new(results,
+                              json_pack("{ss sO ss ss si}", "id", point < 2 ? "a.b" : "c.d", "params", size,
+                                        "status", "ok", "unit", "ns", "value", point));
+    }
+    result_set_detail(good, "timeline",
+                      json_pack("[{si s[s]} {si}]", "value", 1, "throttle", "heat", "value", 2));
+    json_object_set_new(json_array_get(json_object_get(document, "devices"), 0), "findings",
+                        json_pack("[{ss ss}]", "id", "c.e", "text", "found"));
     return document;
 }
 

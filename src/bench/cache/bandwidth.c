@@ -32,7 +32,7 @@ static void configure(Trial *trial) {
     state->kernel = trial_kernel(trial, "read_ring", "-DPAGE_WORDS=%d", PATTERN_PAGE_WORDS);
     // The runs of a GPU's thousand groups must not lap a large ring, or they would find each other's data
     // in the cache.
-    const uint64_t run_pages = device_is_cpu(trial->device) || trial->working_set <= 4 * MIB ? 256 : 8;
+    const uint64_t run_pages = device_is_cpu(trial->device) || trial->working_set <= 256 * KIB ? 256 : 8;
     trial->limits =
         (SizeLimits){group, {state->most_groups * group, run_pages / (uint64_t)trial_axis(trial, "unroll")}};
 }

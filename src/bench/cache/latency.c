@@ -62,14 +62,14 @@ static void prepare(Trial *trial) {
     command_write(scope, trial->queue, order, 0, order_bytes, state->order);
     command_kernel(scope, trial->queue, kernel_named(trial, "link"),
                    ARGUMENTS(ARG_BUFFER(state->ring), ARG_BUFFER(order), ARG_UINT(state->nodes)),
-                   state->nodes, trial->allowance.group >= 8 ? 8 : 1, NULL);
+                   state->nodes, 0, NULL);
 }
 
 static void configure(Trial *trial) {
     ChaseState *state = trial->state;
     state->chase = kernel_named(trial, "chase");
-    // In one launch a CPU gets round a ring as large as its caches; a GPU is too slow.
-    if (!device_is_cpu(trial->device) && !is_local(trial) && trial->working_set <= 128 * MIB)
+    // One launch is too short to get round a large ring and bring it into the cache.
+    if (!is_local(trial) && trial->working_set >= 256 * KIB && trial->working_set <= 128 * MIB)
         state->warm = kernel_named(trial, "warm");
     trial->limits = (SizeLimits){1, {1, 1 << 20}};
 }
@@ -77,11 +77,10 @@ static void configure(Trial *trial) {
 // Each launch goes on from where the last ended, or a large ring's first stretch would stay in the cache.
 static void stage(Trial *trial) {
     ChaseState *state = trial->state;
-    const size_t group = (size_t)MIN(trial->allowance.group, 256);
-    if (state->warm && state->end == 0)
+    if (state->warm)
         command_kernel(trial->scope, trial->queue, state->warm,
                        ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->ring), ARG_UINT(state->nodes)),
-                       group, group, NULL);
+                       device_is_cpu(trial->device) ? 1 : 256, 0, NULL);
     state->start = state->end;
     state->end += trial->size.iterations * HOPS;
 }

@@ -24,12 +24,14 @@ kernel void link(global uint *ring, global const uint *order, uint nodes) {
     ring[order[i]] = order[(i + 1) % nodes];
 }
 
-// One group reads every node, as earlier laps would have. No node holds ~0, but the compiler can't know.
+// A few work-items read every node, as earlier laps would have. No node holds ~0, but the compiler can't
+// know.
 kernel void warm(global uint *out, global const uint *ring, uint nodes) {
     uint any = 0;
-#pragma unroll 8
-    for (uint node = get_local_id(0); node < nodes; node += get_local_size(0))
-        any |= ring[node * NODE_WORDS];
+    for (uint node = get_global_id(0); node < nodes / 4; node += get_global_size(0))
+#pragma unroll
+        for (uint quarter = 0; quarter < 4; quarter++)
+            any |= ring[(node + quarter * (nodes / 4)) * NODE_WORDS];
     if (any == ~0u)
         *out = any;
 }

@@ -1,10 +1,10 @@
 // matrix.*: the peak rate of a device's matrix units.
 #include "bench/matrix/vendor.h"
 
-enum { PAIRS = 16 }; // of products in one trip
+enum { PAIRS = 4 }; // of products in one trip
 
 typedef struct {
-    cl_mem out, operands;
+    cl_mem out, operands, clocks;
     cl_kernel kernel;
     uint64_t most_items;
     int blocks;
@@ -32,6 +32,7 @@ static void prepare(Trial *trial) {
     MatrixState *state = trial->state;
     state->out = trial_item_buffer(trial, &state->most_items);
     state->operands = scope_buffer(trial->scope, CL_MEM_READ_ONLY, TILE_MOST_OPERAND_BYTES);
+    state->clocks = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, 4 * sizeof(cl_ulong));
     // No search: the longer the units run before they are sampled, the likelier a power cap lowers the clock.
     trial_settle(trial, "generation", 2);
     trial_settle(trial, "group", TILE_TEAM);
@@ -59,9 +60,9 @@ static void stage(Trial *trial) {
 
 static void launch(Trial *trial) {
     const MatrixState *state = trial->state;
-    trial_enqueue(
-        trial, state->kernel, trial->size.items,
-        ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->operands), ARG_UINT(trial->size.iterations)));
+    trial_enqueue(trial, state->kernel, trial->size.items,
+                  ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->operands), ARG_BUFFER(state->clocks),
+                            ARG_UINT(trial->size.iterations)));
 }
 
 static double work(const Trial *trial) {
@@ -74,6 +75,18 @@ static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     const MatrixState *state = trial->state;
     outputs[0] = (Output){"out", state->out, .words = trial->size.items, .table = state->answers,
                           .period = G_N_ELEMENTS(state->answers)};
+}
+
+static void annotate(Trial *trial, G_GNUC_UNUSED double value) {
+    const MatrixState *state = trial->state;
+    struct {
+        cl_ulong cycles, nanoseconds;
+    } at[2] = {{0}};
+    command_read(trial->scope, trial->queue, state->clocks, 0, sizeof at, at);
+    // The timer may advance only once a microsecond.
+    if (scope_finish(trial->scope) && at[1].nanoseconds > at[0].nanoseconds + 100000)
+        trial->counted_mhz =
+            1e3 * (double)(at[1].cycles - at[0].cycles) / (double)(at[1].nanoseconds - at[0].nanoseconds);
 }
 
 static const Axis axes[] = {{"group", VALUES(TILE_TEAM, 2 * TILE_TEAM), .at_launch = true},
@@ -94,7 +107,7 @@ static const Axis axes[] = {{"group", VALUES(TILE_TEAM, 2 * TILE_TEAM), .at_laun
     .source = "bench/matrix/matrix.cl", .axes = axes, .bound = (resource), .launch_seconds = 0.002,          \
     .loops = true, .variant = &(const MatrixKind){__VA_ARGS__}, .state_size = sizeof(MatrixState),           \
     .unsupported = unsupported, .prepare = prepare, .configure = configure, .stage = stage,                  \
-    .launch = launch, .work = work, .outputs = outputs
+    .launch = launch, .work = work, .outputs = outputs, .annotate = annotate
 
 const Benchmark matrix_fp16 = {
     MATRIX_BENCHMARK("fp16", "fp32", UNIT_GFLOPS, RESOURCE_MATRIX_16, MATRIX_FP16, {16, &FP16})};

@@ -3,8 +3,12 @@
 // A last A x B, which nothing cancels, puts every product in the answer. tile.c is the host's model.
 #include "bench/matrix/nvidia.cl"
 
-kernel void multiply(global uint *out, global const Register *operands, uint iterations) {
+kernel void multiply(global uint *out, global const Register *operands, global ulong *clocks,
+                     uint iterations) {
     const uint item = get_global_id(0);
+    // Matrix work can lower the clock within a millisecond, which sensors miss; so one work-item counts it.
+    if (item == get_global_size(0) / 2)
+        vstore2((ulong2)(cycles(), nanoseconds()), 0, clocks);
     local Register tile[64 * BLOCKS] __attribute__((aligned(128)));
     for (uint i = get_local_id(0); i < 64 * BLOCKS; i += get_local_size(0))
         tile[i] = operands[8 * TEAM + i];
@@ -39,4 +43,6 @@ kernel void multiply(global uint *out, global const Register *operands, uint ite
     for (int i = 0; i < 4 * BLOCKS; i++)
         total = total * WEIGHT + (uint)(int)(d[i] * FINENESS);
     out[item] = total;
+    if (item == get_global_size(0) / 2)
+        vstore2((ulong2)(cycles(), nanoseconds()), 1, clocks);
 }

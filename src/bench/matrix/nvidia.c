@@ -23,7 +23,14 @@ static bool drives(const Device *device) {
     return device->nvidia_capability;
 }
 
+// Elsewhere the compiler turns it into fp16 products, and then works out each of them only once.
+static bool has_fp8_mma_sync(const Device *device) {
+    return device->nvidia_capability == 89 || device->nvidia_capability / 10 == 12;
+}
+
 static const char *unsupported(const Device *device, MatrixType type) {
+    if (type == MATRIX_FP8 && device->nvidia_capability > HOPPER && !has_fp8_mma_sync(device))
+        return "this GPU's fp8 units need instructions that cldyno doesn't use";
     return device->nvidia_capability < types[type].since ? types[type].lack : NULL;
 }
 
@@ -54,8 +61,10 @@ static cl_kernel build(Trial *trial, const MatrixKind *kind, const char *options
             *blocks = TILE_MOST_BLOCKS;
             return kernel;
         }
-        result_add_note(trial->result, "the driver refused wgmma, so the slower mma.sync was used");
+        result_add_note(trial->result, "the driver refused wgmma, which is faster than mma.sync");
     }
+    if (kind->type == MATRIX_FP8 && !has_fp8_mma_sync(trial->device))
+        scope_fail(trial->scope, ERROR_UNSUPPORTED, "only wgmma reaches this GPU's fp8 units");
     result_set_detail(trial->result, "route", json_string("mma.sync"));
     const int pieces =
         generation > 0 && capability >= types[kind->type].whole_since ? 1 : types[kind->type].pieces;

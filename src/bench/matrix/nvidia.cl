@@ -1,7 +1,12 @@
-// NVIDIA's tensor cores. Defines Register, Sum, BLOCKS and multiply_add() for matrix.cl.
+// NVIDIA's tensor cores: the types and functions that matrix.cl is written in.
 //
 // TYPES is the instruction's suffix, and DEPTH its k. With WGMMA, four warps take a whole tile in one
 // instruction; otherwise each warp takes it block by block with mma.sync.
+
+#include "ocl/nvidia.cl"
+
+#define cycles nvidia_cycles
+#define nanoseconds nvidia_nanoseconds
 
 #define TEXT_NOW(words) #words
 #define TEXT(words) TEXT_NOW(words)

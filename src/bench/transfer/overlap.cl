@@ -5,7 +5,6 @@ kernel void process(global Words *out, global const Words *in, uint first, uint 
     const uint at = first + (uint)get_global_id(0);
     const Words words = in[at];
     VECTOR(float) x = CONVERT(float, words >> KEPT_BITS);
-#pragma unroll 4
     for (uint pair = 0; pair < pairs; pair++)
         x = fma(fma(x, -one, one), -one, 2 * one);
     out[at] = (CONVERT(uint, x) << KEPT_BITS) + (words & ((1 << KEPT_BITS) - 1));

@@ -1,17 +1,16 @@
 // Work that is reported as done, but isn't done right.
 //
 //   FAULT_LAUNCH=skip|half|corrupt        no work-items run; half of the groups do; one word is wrong
-//   FAULT_WRITE, FAULT_READ=drop|corrupt  likewise, for transfers of at least a page
-//   FAULT_MAP=corrupt                     likewise, for a map
-//   FAULT_WORD                            the index of the word to corrupt
-//   FAULT_SOURCE, FAULT_BECOMES           programs are compiled with the one text replaced by the other
+//   FAULT_WRITE, FAULT_READ=drop|corrupt  likewise, for transfers
+//   FAULT_COPY=drop|corrupt               likewise, for fills, and copies within the device or to and from
+//   SVM FAULT_MAP=corrupt                     likewise, for a map FAULT_WORD                            the
+//   index of the word to corrupt FAULT_SOURCE, FAULT_BECOMES           programs are compiled with the one
+//   text replaced by the other
 #include "layer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { PAGE = 4096 };
 
 static Dispatch next;
 static cl_mem first_argument; // by convention a kernel's output
@@ -22,8 +21,9 @@ static cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t s
     return next.clSetKernelArg(kernel, index, size, value);
 }
 
+// The word's top byte, which no tolerance for floats forgives.
 static size_t corrupt_offset(void) {
-    return fault_number("WORD") * sizeof(cl_uint);
+    return fault_number("WORD") * sizeof(cl_uint) + 3;
 }
 
 static void corrupt_buffer(cl_command_queue queue, cl_mem buffer) {
@@ -36,7 +36,7 @@ static void corrupt_buffer(cl_command_queue queue, cl_mem buffer) {
 static void corrupt_host(cl_command_queue queue, unsigned char *host, size_t size) {
     next.clFinish(queue);
     if (corrupt_offset() < size)
-        host[corrupt_offset()] ^= 1;
+        host[corrupt_offset()]++;
 }
 
 static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
@@ -55,7 +55,7 @@ static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
 }
 
 static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void *)) {
-    const bool touched = fault("WRITE") && size >= PAGE && is_due();
+    const bool touched = fault("WRITE") && is_due();
     if (touched && fault_is("WRITE", "drop"))
         return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);
     const cl_int status = next.clEnqueueWriteBuffer(TRANSFER_ARGUMENTS);
@@ -65,7 +65,7 @@ static cl_int CL_API_CALL write_buffer(TRANSFER_PARAMETERS(const void *)) {
 }
 
 static cl_int CL_API_CALL read_buffer(TRANSFER_PARAMETERS(void *)) {
-    const bool touched = fault("READ") && size >= PAGE && is_due();
+    const bool touched = fault("READ") && is_due();
     if (touched && fault_is("READ", "drop"))
         return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);
     const cl_int status = next.clEnqueueReadBuffer(TRANSFER_ARGUMENTS);
@@ -79,6 +79,41 @@ static void *CL_API_CALL map_buffer(MAP_PARAMETERS) {
     if (host && fault("MAP") && flags == CL_MAP_READ && is_due())
         corrupt_host(queue, host, size);
     return host;
+}
+
+#define RETURN_COPIED(call, corrupt)                                                                         \
+    const bool touched = fault("COPY") && is_due();                                                          \
+    if (touched && fault_is("COPY", "drop"))                                                                 \
+        return next.clEnqueueMarkerWithWaitList(queue, WAIT_ARGUMENTS);                                      \
+    const cl_int status = (call);                                                                            \
+    if (touched)                                                                                             \
+        (corrupt);                                                                                           \
+    return status
+
+static cl_int CL_API_CALL copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                                      size_t to_offset, size_t size, WAIT_PARAMETERS) {
+    if (from == to) // an input being filled
+        return next.clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, WAIT_ARGUMENTS);
+    RETURN_COPIED(next.clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, WAIT_ARGUMENTS),
+                  corrupt_buffer(queue, to));
+}
+
+static cl_int CL_API_CALL fill_buffer(cl_command_queue queue, cl_mem to, const void *pattern,
+                                      size_t pattern_size, size_t offset, size_t size, WAIT_PARAMETERS) {
+    RETURN_COPIED(next.clEnqueueFillBuffer(queue, to, pattern, pattern_size, offset, size, WAIT_ARGUMENTS),
+                  corrupt_buffer(queue, to));
+}
+
+static cl_int CL_API_CALL copy_image(cl_command_queue queue, cl_mem from, cl_mem to, const size_t *origin,
+                                     const size_t *region, size_t offset, WAIT_PARAMETERS) {
+    RETURN_COPIED(next.clEnqueueCopyImageToBuffer(queue, from, to, origin, region, offset, WAIT_ARGUMENTS),
+                  corrupt_buffer(queue, to));
+}
+
+static cl_int CL_API_CALL copy_svm(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
+                                   size_t size, WAIT_PARAMETERS) {
+    RETURN_COPIED(next.clEnqueueSVMMemcpy(queue, blocking, to, from, size, WAIT_ARGUMENTS),
+                  corrupt_host(queue, to, size));
 }
 
 static cl_program CL_API_CALL create_program(cl_context context, cl_uint count, const char **texts,
@@ -101,5 +136,9 @@ void install_answers(Dispatch *table) {
     table->clEnqueueWriteBuffer = write_buffer;
     table->clEnqueueReadBuffer = read_buffer;
     table->clEnqueueMapBuffer = map_buffer;
+    table->clEnqueueCopyBuffer = copy_buffer;
+    table->clEnqueueFillBuffer = fill_buffer;
+    table->clEnqueueCopyImageToBuffer = copy_image;
+    table->clEnqueueSVMMemcpy = copy_svm;
     table->clCreateProgramWithSource = create_program;
 }

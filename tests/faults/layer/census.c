@@ -50,6 +50,21 @@ static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, 
     return born(BUFFER, next.clCreateBuffer(context, flags, size, host, status));
 }
 
+static cl_mem CL_API_CALL create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                                       const cl_image_desc *layout, void *host, cl_int *status) {
+    return born(BUFFER, next.clCreateImage(context, flags, format, layout, host, status));
+}
+
+static void *CL_API_CALL allocate_svm(cl_context context, cl_svm_mem_flags flags, size_t size,
+                                      cl_uint alignment) {
+    return born(BUFFER, next.clSVMAlloc(context, flags, size, alignment));
+}
+
+static void CL_API_CALL free_svm(cl_context context, void *pointer) {
+    next.clSVMFree(context, pointer);
+    gone(BUFFER, CL_SUCCESS);
+}
+
 static cl_program CL_API_CALL create_program(cl_context context, cl_uint count, const char **texts,
                                              const size_t *lengths, cl_int *status) {
     return born(PROGRAM, next.clCreateProgramWithSource(context, count, texts, lengths, status));
@@ -97,6 +112,9 @@ void install_census(Dispatch *table) {
     table->clCreateContext = create_context;
     table->clCreateCommandQueue = create_queue;
     table->clCreateBuffer = create_buffer;
+    table->clCreateImage = create_image;
+    table->clSVMAlloc = allocate_svm;
+    table->clSVMFree = free_svm;
     table->clCreateProgramWithSource = create_program;
     table->clCreateKernel = create_kernel;
     table->clEnqueueMapBuffer = map_buffer;

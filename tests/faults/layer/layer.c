@@ -28,7 +28,10 @@ bool options_match(const char *options) {
 bool kernel_matches(cl_kernel kernel) {
     cl_program program;
     cl_device_id device;
-    char options[1024] = "";
+    char options[1024] = "", name[64] = "";
+    driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    if (fault("SPARE") && strstr(fault("SPARE"), name))
+        return false;
     driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
     driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, &device, NULL);
     driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);

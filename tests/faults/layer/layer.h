@@ -2,6 +2,7 @@
 // fault; the file that implements it says what it does.
 //
 //   FAULT_MATCH    faults in builds and launches touch only programs whose options hold this text
+//   FAULT_SPARE    faults in launches spare the kernels whose names this text holds
 //   FAULT_FROM     faults in commands spare the first so many that they could touch,
 //   FAULT_EVERY    and then touch only every so many
 //   FAULT_LOG      a file that gets a line of "name value" for each thing that the layer observed

@@ -41,7 +41,7 @@ static cl_int CL_API_CALL launch(LAUNCH_PARAMETERS) {
         close(creat(fault("MARK"), 0600));
         is_dead = true;
     }
-    if (fault("GROUP") && *local > fault_number("GROUP"))
+    if (fault("GROUP") && local && *local > fault_number("GROUP"))
         return error_code(CL_INVALID_WORK_GROUP_SIZE);
     const cl_int refusal = refusal_of(first_argument);
     return refusal ? refusal : next.clEnqueueNDRangeKernel(LAUNCH_ARGUMENTS);
