@@ -15,7 +15,7 @@ static GArray *without_peaks(const GArray *costs) {
     GArray *curve = g_array_copy((GArray *)costs);
     Point *points = (Point *)curve->data;
     for (unsigned i = curve->len; i-- > 1;) {
-        if (points[i - 1].y > 1.15 * points[i].y)
+        if (points[i - 1].y > 1.07 * points[i].y)
             g_array_remove_index(curve, i - 1);
         else
             points[i - 1].y = fmin(points[i - 1].y, points[i].y);

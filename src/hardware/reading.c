@@ -38,6 +38,6 @@ char *reading_explain_shortfall(Reading reading, double full_mhz) {
     g_auto(GStrv) names = names_of(reading.throttles);
     g_autofree char *causes = g_strjoinv(", ", names);
     return g_strdup_printf("throttling (%s) held the clock at %s MHz, %.0f%% below the ceiling's",
-                           *causes ? causes : "no reason given", text_figure(reading.clock_mhz).text,
-                           100 * (1 - reading.clock_mhz / full_mhz));
+                           *causes ? causes : "the driver names no cause",
+                           text_figure(reading.clock_mhz).text, 100 * (1 - reading.clock_mhz / full_mhz));
 }

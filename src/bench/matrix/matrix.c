@@ -1,7 +1,7 @@
 // matrix.*: the peak rate of a device's matrix units.
 #include "bench/matrix/vendor.h"
 
-enum { PAIRS = 4 }; // of products in one trip
+enum { PAIRS = 8 }; // of products in one trip
 
 typedef struct {
     cl_mem out, operands, clocks;

@@ -41,8 +41,9 @@ typedef union {
     Values values;
 } Bits;
 
-// As in compute/floating.cl, x = 1 - x and then x = 2 - x add one, exactly.
-#define begin() const Values factor = repeat(-one), first = repeat(one), second = repeat(2 * one)
+// As in compute/floating.cl, x = 1 - x and then x = 2 - x add one, exactly. Only the factor is hidden from
+// the compiler: with three operands in registers, a GPU's register file can't keep up with so few chains.
+#define begin() const Values factor = repeat(-one), first = repeat(1), second = repeat(2)
 #define first_step() EACH x[i] = fma(x[i], factor, first)
 #define second_step() EACH x[i] = fma(x[i], factor, second)
 #define bits_of(i) ((Bits){.values = x[i]}.words)
