@@ -96,7 +96,7 @@ static const Axis axes[] = {{"group", VALUES(TILE_TEAM, 2 * TILE_TEAM), .at_laun
 #define MATRIX_BENCHMARK(type, sums, rate, resource, ...)                                                    \
     .id = "matrix." type, .revision = 1, .unit = (rate),                                                     \
     .summary = "matrix units: " type " summed in " sums,                                                     \
-    .measures = "The peak rate of dense " type " matrix products in bursts of 2 ms, with operands that "     \
+    .measures = "The peak rate of dense " type " matrix products in bursts of 6 ms, with operands that "     \
                 "stay on the chip: by wgmma on NVIDIA's Hopper, and otherwise by mma.sync. A long load "     \
                 "draws more power and may be slower; `soak --load "                                          \
                 "matrix." type "` gives that rate.",                                                         \
@@ -104,7 +104,7 @@ static const Axis axes[] = {{"group", VALUES(TILE_TEAM, 2 * TILE_TEAM), .at_laun
     .checks = "The seed draws the operands, integers from -7 to 7 but never 0. Two nearly opposite A take "  \
               "turns, so sums stay exact yet change with every pair, and one last product stands "           \
               "uncancelled. The host multiplies the same matrices.",                                         \
-    .source = "bench/matrix/matrix.cl", .axes = axes, .bound = (resource), .launch_seconds = 0.002,          \
+    .source = "bench/matrix/matrix.cl", .axes = axes, .bound = (resource), .launch_seconds = 0.006,          \
     .loops = true, .variant = &(const MatrixKind){__VA_ARGS__}, .state_size = sizeof(MatrixState),           \
     .unsupported = unsupported, .prepare = prepare, .configure = configure, .stage = stage,                  \
     .launch = launch, .work = work, .outputs = outputs, .annotate = annotate
