@@ -55,12 +55,22 @@ add_custom_command(
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM core_sources ${cli_sources})
+file(GLOB layer_sources CONFIGURE_DEPENDS src/trace/layer/*.c)
+list(REMOVE_ITEM core_sources ${cli_sources} ${layer_sources})
+
+set(layer_folder ${CMAKE_INSTALL_LIBDIR}/cldyno)
+file(RELATIVE_PATH layer_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/cldyno)
+add_library(cldyno-trace MODULE ${layer_sources})
+target_include_directories(cldyno-trace PRIVATE src)
+target_include_directories(cldyno-trace SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+target_link_libraries(cldyno-trace PRIVATE Threads::Threads)
+set_target_properties(cldyno-trace PROPERTIES C_VISIBILITY_PRESET hidden)
 
 add_library(cldyno_core STATIC ${core_sources} embedded.c)
 target_include_directories(cldyno_core PUBLIC src)
 target_include_directories(cldyno_core SYSTEM PUBLIC ${DEPENDENCIES_INCLUDE_DIRS} ${OPENCL_INCLUDE_DIR})
-target_compile_definitions(cldyno_core PUBLIC CLDYNO_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cldyno_core PUBLIC CLDYNO_VERSION="${PROJECT_VERSION}"
+                           CLDYNO_LAYER_FOLDER="${layer_from_program}")
 target_link_libraries(cldyno_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
 set_source_files_properties(src/measure/native_loop.c PROPERTIES
                             COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-sanitize=all")
@@ -69,6 +79,7 @@ add_executable(cldyno ${cli_sources})
 target_link_libraries(cldyno PRIVATE cldyno_core)
 
 install(TARGETS cldyno)
+install(TARGETS cldyno-trace DESTINATION ${layer_folder})
 install(FILES schema/result.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/cldyno)
 
 if(CLDYNO_TESTS)

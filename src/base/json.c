@@ -1,10 +1,35 @@
 #include "base/json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 json_t *json_text(const char *bytes) {
     g_autofree char *valid = g_utf8_make_valid(bytes, -1);
     return json_string(valid);
+}
+
+json_t *json_texts(char *const *list) {
+    json_t *array = json_array();
+    for (; *list; list++)
+        json_array_append_new(array, json_text(*list));
+    return array;
+}
+
+void json_add_once(json_t *array, json_t *value) {
+    size_t i = 0;
+    while (i < json_array_size(array) && !json_equal(json_array_get(array, i), value))
+        i++;
+    if (i == json_array_size(array))
+        json_array_append(array, value);
+    json_decref(value);
+}
+
+bool json_same_text(const json_t *a, const json_t *b, const char *key) {
+    return json_same_text_at(a, key, b, key);
+}
+
+bool json_same_text_at(const json_t *a, const char *a_key, const json_t *b, const char *b_key) {
+    return strcmp(json_get_text(a, a_key), json_get_text(b, b_key)) == 0;
 }
 
 const char *json_get_text(const json_t *object, const char *key) {

@@ -3,11 +3,21 @@
 
 #include <glib.h>
 #include <jansson.h>
+#include <stdbool.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 // A JSON string from any bytes. Jansson refuses invalid UTF-8, which drivers and file names may hold.
 json_t *json_text(const char *bytes);
+
+// An array of those, from a list that ends with NULL.
+json_t *json_texts(char *const *list);
+
+// Appends `value`, which it takes over, unless the array has its equal.
+void json_add_once(json_t *array, json_t *value);
+
+bool json_same_text(const json_t *a, const json_t *b, const char *key);
+bool json_same_text_at(const json_t *a, const char *a_key, const json_t *b, const char *b_key);
 
 // A member's value; "" or 0 where it is absent or of another type.
 const char *json_get_text(const json_t *object, const char *key);

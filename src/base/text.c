@@ -42,6 +42,13 @@ ShortText text_bytes(uint64_t bytes) {
     return result;
 }
 
+ShortText text_duration(double milliseconds) {
+    const bool in_seconds = fabs(milliseconds) >= 1000;
+    ShortText out = text_figure(in_seconds ? milliseconds / 1000 : round(100 * milliseconds) / 100 + 0.0);
+    g_strlcat(out.text, in_seconds ? " s" : " ms", sizeof out.text);
+    return out;
+}
+
 char *text_printable(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *out = g_string_new(NULL);

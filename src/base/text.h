@@ -17,6 +17,7 @@ typedef struct {
 ShortText text_figure(double value);
 ShortText text_count(uint64_t count);
 ShortText text_bytes(uint64_t bytes);
+ShortText text_duration(double milliseconds);
 
 // Valid UTF-8 with a space for each control character, so that it can't steer a terminal.
 char *text_printable(const char *text);

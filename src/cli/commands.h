@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cli/options.h"
-#include "run/supervisor.h"
+#include "run/run.h"
 
 typedef enum {
     EXIT_DONE = 0,
-    EXIT_FOUND = 1,    // done, and some result is wrong, failed, crashed or timed out
+    EXIT_FOUND = 1,    // done, and some result is wrong, failed, crashed, timed out or worse
     EXIT_UNABLE = 2,   // the job couldn't be done
     EXIT_SIGNAL = 128, // plus the signal's number
 } ExitStatus;
@@ -16,6 +16,15 @@ int command_devices(const Options *options, GError **error);
 int command_list(const Options *options, GError **error);
 int command_explain(const Options *options, GError **error);
 int command_report(const Options *options, GError **error);
+int command_compare(const Options *options, GError **error);
+int command_ab(const Options *options, GError **error);
+int command_trace(const Options *options, GError **error);
 
-// For the commands that use a driver: reads --timeout, and from here on signals are caught.
+// The exit status for a document with a comparison.
+int command_conclude_comparison(const json_t *document, GError **error);
+
+// Reads --size and --search.
+bool command_effort(const Options *options, RunOptions *run, GError **error);
+
+// For the commands that use a driver: reads --timeout and --verbose, and from here on signals are caught.
 bool command_supervisor(const Options *options, Supervisor *supervisor, GError **error);

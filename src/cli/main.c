@@ -1,5 +1,6 @@
 // Picks the command, and turns its outcome into a message and an exit status.
 #include "base/text.h"
+#include "bench/compile/startup.h"
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "os/console.h"
@@ -15,18 +16,29 @@ typedef struct {
 
 // The first is the default.
 static const Command commands[] = {
-    {"run", "[SELECTOR...]", "Measure; with no selector, the default set", OPTIONS_ALL, command_run},
+    {"run", "[SELECTOR...]", "Measure; with no selector, the default set",
+     OPTIONS_DOCUMENT | OPTIONS_DEVICE | OPTIONS_MEASURE | OPTIONS_RUN, command_run},
     {"devices", "", "Show the devices, their ids and what they support",
      OPTIONS_GENERAL | OPTIONS_JSON | OPTIONS_DEVICE, command_devices},
     {"list", "[SELECTOR...]", "Show the benchmarks", OPTIONS_GENERAL | OPTIONS_JSON, command_list},
     {"explain", "ID", "Say what a benchmark measures, how it counts work and how it is checked",
      OPTIONS_GENERAL, command_explain},
-    {"report", "FILE...", "Show or convert saved results", OPTIONS_GENERAL | OPTIONS_JSON | OPTIONS_OUTPUT,
-     command_report},
+    {"report", "FILE...", "Show or convert saved results", OPTIONS_DOCUMENT, command_report},
+    {"compare", "OLD NEW", "Compare two saved results, or folders of repeated ones",
+     OPTIONS_DOCUMENT | OPTIONS_COMPARE, command_compare},
+    {"ab", "[SELECTOR... | -- COMMAND...]", "Compare two set-ups, in alternating fresh processes",
+     OPTIONS_DOCUMENT | OPTIONS_DEVICE | OPTIONS_MEASURE | OPTIONS_COMPARE | OPTIONS_AB | OPTIONS_COMMAND,
+     command_ab},
+    {"trace", "-- COMMAND...", "Show where any OpenCL program's time goes",
+     OPTIONS_DOCUMENT | OPTIONS_TRACE | OPTIONS_COMMAND, command_trace},
 };
 
+static void show_log(const char *line, G_GNUC_UNUSED void *data) {
+    print_message("    %s", line);
+}
+
 bool command_supervisor(const Options *options, Supervisor *supervisor, GError **error) {
-    *supervisor = (Supervisor){.timeout = 60};
+    *supervisor = (Supervisor){.timeout = 60, .log = options->verbose ? show_log : NULL};
     console_catch_signals();
     return options_seconds("--timeout", options->timeout, &supervisor->timeout, error);
 }
@@ -42,11 +54,11 @@ static char *help_for(const Command *command) {
                              "Measures OpenCL devices at their limit, and checks every result.\n\n"
                              "Commands (the default is run):\n");
         for (const Command *each = commands; each < commands + G_N_ELEMENTS(commands); each++)
-            g_string_append_printf(out, "  %-8s%-17s %s\n", each->name, each->operands, each->summary);
-        g_string_append(out,
-                        "\nA selector is an id (compute.fp32), a family (memory), a glob ('*.read') or all.\n"
-                        "Exit status: 0 done; 1 a result is wrong, failed, crashed or timed out; 2 couldn't "
-                        "do the job.\n");
+            g_string_append_printf(out, "  %-8s%-30s %s\n", each->name, each->operands, each->summary);
+        g_string_append(
+            out, "\nA selector is an id (compute.fp32), a family (memory), a glob ('*.read') or all.\n"
+                 "Exit status: 0 done; 1 a result is wrong, failed, crashed, timed out or worse; 2 couldn't "
+                 "do the job.\n");
     }
     options_append_help(g_string_append(out, "\nOptions:\n"), command->sets);
     return g_string_free(out, FALSE);
@@ -98,6 +110,8 @@ static int execute(char *const *arguments, GError **error) {
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], WORKER_ARGUMENT) == 0)
         return worker_main();
+    if (count == 2 && strcmp(arguments[1], STARTUP_ARGUMENT) == 0)
+        return startup_main();
     g_autoptr(GError) error = NULL;
     const int status = execute(arguments, &error);
     const int signal = console_caught_signal();

@@ -20,9 +20,10 @@ typedef struct {
 static const OptionRow rows[] = {
     {"--device", 'd', OPTIONS_DEVICE, LIST(devices, "DEVICE"),
      "PLATFORM:DEVICE, gpu, cpu or part of a name; may be repeated"},
-    {"--output", 'o', OPTIONS_OUTPUT, LIST(outputs, "FILE"), "Save as .json, .csv or .txt; may be repeated"},
+    {"--output", 'o', OPTIONS_OUTPUT, LIST(outputs, "FILE"),
+     "Save as .json, .csv, .md or .txt; may be repeated"},
     {"--format", 0, OPTIONS_OUTPUT, VALUE(format, "NAME"),
-     "json, csv or text: for -o where the extension doesn't say, else for printing"},
+     "json, csv, markdown or text: for printing, or for an -o of another name"},
     {"--json", 0, OPTIONS_JSON, SWITCH(json), "Print JSON in place of text"},
     {"--time", 0, OPTIONS_MEASURE, VALUE(time, "SECONDS"), "The whole command's budget"},
     {"--timeout", 0, OPTIONS_DEVICE, VALUE(timeout, "SECONDS"),
@@ -31,14 +32,32 @@ static const OptionRow rows[] = {
      "normal, or tiny: the least work that still verifies"},
     {"--search", 0, OPTIONS_MEASURE, VALUE(search, "HOW"),
      "quick, or full: try every shape, which takes minutes"},
-    {"--shapes-from", 0, OPTIONS_MEASURE, VALUE(shapes_from, "FILE"),
+    {"--shapes-from", 0, OPTIONS_RUN, VALUE(shapes_from, "FILE"),
      "Use a saved result's shapes in place of a search"},
     {"--build-options", 0, OPTIONS_MEASURE, VALUE(build_options, "TEXT"),
      "Pass these to the OpenCL compiler"},
-    {"--load", 0, OPTIONS_MEASURE, LIST(loads, "SELECTOR"),
+    {"--load", 0, OPTIONS_RUN, LIST(loads, "SELECTOR"),
      "What soak keeps up (default compute.fp32); may be repeated"},
-    {"--dump", 0, OPTIONS_MEASURE, VALUE(dump, "DIR"),
+    {"--dump", 0, OPTIONS_RUN, VALUE(dump, "DIR"),
      "Save each program's source, options, build log and binary"},
+    {"--a-env", 0, OPTIONS_AB, LIST(sides[0].environment, "NAME=VALUE"),
+     "Set this for the old side; may be repeated"},
+    {"--b-env", 0, OPTIONS_AB, LIST(sides[1].environment, "NAME=VALUE"), "The same, for the new side"},
+    {"--a-build-options", 0, OPTIONS_AB, VALUE(sides[0].build_options, "TEXT"),
+     "Compiler options for the old side"},
+    {"--b-build-options", 0, OPTIONS_AB, VALUE(sides[1].build_options, "TEXT"), "The same, for the new side"},
+    {"--a-device", 0, OPTIONS_AB, LIST(sides[0].devices, "DEVICE"), "The old side's device, in place of -d"},
+    {"--b-device", 0, OPTIONS_AB, LIST(sides[1].devices, "DEVICE"), "The same, for the new side"},
+    {"--metric", 0, OPTIONS_AB, LIST(metrics, "NAME=REGEX"),
+     "Take a score from the command's output; NAME:UNIT or NAME:less says which way is better"},
+    {"--suite", 0, OPTIONS_AB, VALUE(suite, "FILE"), "Compare on every program that this lists"},
+    {"--keep", 0, OPTIONS_AB, VALUE(keep, "DIR"), "Save the binaries that differ in DIR/a and DIR/b"},
+    {"--threshold", 0, OPTIONS_COMPARE, VALUE(threshold, "PERCENT"),
+     "The smallest change that matters (default 2)"},
+    {"--pair", 0, OPTIONS_COMPARE, LIST(pairs, "OLD=NEW"),
+     "Two devices that belong together, by id or name; may be repeated"},
+    {"--timeline", 0, OPTIONS_TRACE, VALUE(timeline, "FILE"),
+     "Save every command's time, as JSON that Perfetto opens"},
     {"--verbose", 'v', OPTIONS_MEASURE, SWITCH(verbose), "Show each shape that is tried"},
     {"--help", 'h', OPTIONS_GENERAL, SWITCH(help), "Show this help"},
     {"--version", 0, OPTIONS_GENERAL, SWITCH(version), "Show the version"},
@@ -111,6 +130,11 @@ bool options_parse(char *const *arguments, const char *command, OptionSets sets,
     g_option_context_add_main_entries(context, entries, NULL);
     g_auto(GStrv) left = g_strdupv((char **)arguments);
     options->command_line = arguments;
+    for (size_t i = 1; sets & OPTIONS_COMMAND && left[i] && !options->command; i++)
+        options->command = strcmp(left[i], "--") == 0 ? arguments + i + 1 : NULL;
+    for (size_t i = options->command ? (size_t)(options->command - arguments) - 1 : 0;
+         options->command && arguments[i]; i++)
+        g_clear_pointer(&left[i], g_free);
     return check_single_dashes(arguments, command, sets, error) &&
            g_option_context_parse_strv(context, &left, error) &&
            collect_operands(left, command, sets, options, error);
@@ -132,7 +156,7 @@ void options_append_help(GString *out, OptionSets sets) {
             continue;
         const char letter[] = {'-', row->letter, ',', '\0'};
         g_autofree char *usage = g_strjoin(" ", row->flag, row->placeholder, NULL);
-        g_string_append_printf(out, "  %-3s %-21s %s\n", row->letter ? letter : "", usage, row->help);
+        g_string_append_printf(out, "  %-3s %-23s %s\n", row->letter ? letter : "", usage, row->help);
     }
 }
 
@@ -146,6 +170,15 @@ bool options_seconds(const char *flag, const char *text, double *seconds, GError
         return true;
     return fail(error, ERROR_INPUT, "%s takes seconds, above 0 and up to %s, such as 30 or 2.5; not '%s'",
                 flag, text_count(MOST_SECONDS).text, text);
+}
+
+bool options_threshold(const char *text, double *share, GError **error) {
+    char *rest = "";
+    *share = (text ? g_ascii_strtod(text, &rest) : 2) / 100;
+    if (rest != text && (*rest == '\0' || strcmp(rest, "%") == 0) && *share >= 0 && *share <= 10)
+        return true;
+    return fail(error, ERROR_INPUT,
+                "--threshold takes a percentage from 0 to 1,000, such as 2 or 0.5; not '%s'", text);
 }
 
 bool options_either(const char *flag, const char *text, const char *usual, const char *other, bool *is_other,

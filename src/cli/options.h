@@ -3,12 +3,20 @@
 
 #include "base/error.h"
 
+// Of one side of `cldyno ab`.
+typedef struct {
+    char **environment, **devices, *build_options;
+} SideOptions;
+
 // Text is kept as the bytes that were typed, whatever the locale.
 typedef struct {
     char **devices, **outputs, **loads;
     char *format, *time, *timeout, *size, *search, *shapes_from, *dump, *build_options;
+    char *threshold, **pairs, *keep, *suite, **metrics, *timeline;
+    SideOptions sides[2];
     gboolean json, verbose, help, version;
     char **operands;
+    char *const *command; // what follows "--" where that is a command to run, or NULL
     char *const *command_line;
 } Options;
 
@@ -19,7 +27,13 @@ typedef enum {
     OPTIONS_OUTPUT = 1 << 2,
     OPTIONS_DEVICE = 1 << 3,
     OPTIONS_MEASURE = 1 << 4,
-    OPTIONS_ALL = (1 << 5) - 1,
+    OPTIONS_RUN = 1 << 5,
+    OPTIONS_COMPARE = 1 << 6,
+    OPTIONS_AB = 1 << 7,
+    OPTIONS_TRACE = 1 << 8,
+    OPTIONS_COMMAND = 1 << 9,
+    OPTIONS_ALL = (1 << 10) - 1,
+    OPTIONS_DOCUMENT = OPTIONS_GENERAL | OPTIONS_JSON | OPTIONS_OUTPUT,
 } OptionSets;
 
 // Parses `arguments`, the program's name first. An option outside `sets` is an error that names `command`.
@@ -32,6 +46,9 @@ void options_append_help(GString *out, OptionSets sets);
 
 // Reads the value of a flag that takes seconds; leaves *seconds alone if `text` is NULL.
 bool options_seconds(const char *flag, const char *text, double *seconds, GError **error);
+
+// Reads --threshold, a percentage, as a share.
+bool options_threshold(const char *text, double *share, GError **error);
 
 // Reads the value of a flag that is `usual` (or absent) or `other`.
 bool options_either(const char *flag, const char *text, const char *usual, const char *other, bool *is_other,

@@ -1,6 +1,7 @@
 #include "cli/outputs.h"
 
 #include "os/file.h"
+#include "report/table.h"
 #include <string.h>
 
 static const Format *settle_format(const char *path, const Format *named, GError **error) {
@@ -38,6 +39,10 @@ bool outputs_open(const Options *options, Outputs *outputs, GError **error) {
 
 void outputs_clear(Outputs *outputs) {
     g_clear_pointer(&outputs->formats, g_ptr_array_unref);
+}
+
+char *outputs_render(const Outputs *outputs, const json_t *document, Style style) {
+    return outputs->printed ? outputs->printed->render(document) : table_render(document, style);
 }
 
 bool outputs_save(const Outputs *outputs, const json_t *document, bool is_final, GError **error) {

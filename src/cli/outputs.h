@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 #include "report/format.h"
+#include "report/style.h"
 
 typedef struct {
     char *const *paths;
@@ -14,6 +15,9 @@ typedef struct {
 bool outputs_open(const Options *options, Outputs *outputs, GError **error);
 void outputs_clear(Outputs *outputs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
+
+// What is to be printed.
+char *outputs_render(const Outputs *outputs, const json_t *document, Style style);
 
 // Writes every file, even after one has failed. Pipes and devices get only the final document.
 bool outputs_save(const Outputs *outputs, const json_t *document, bool is_final, GError **error);

@@ -14,7 +14,11 @@ static void erase_progress(void) {
 }
 
 Style print_style(void) {
-    const bool terminal = console_is_terminal(stdout);
+    return print_style_of(stdout);
+}
+
+Style print_style_of(FILE *stream) {
+    const bool terminal = console_is_terminal(stream);
     const char *no_colour = g_getenv("NO_COLOR");
     return (Style){.unicode = terminal, .colour = terminal && !(no_colour && *no_colour)};
 }
@@ -34,6 +38,11 @@ void print_json(const json_t *value) {
 bool print_check(GError **error) {
     return !output_errno ||
            fail(error, ERROR_SYSTEM, "can't write to standard output: %s", g_strerror(output_errno));
+}
+
+void print_report(char *text) {
+    (void)fputs(text, stderr);
+    g_free(text);
 }
 
 void print_message(const char *format, ...) {

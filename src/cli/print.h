@@ -6,6 +6,7 @@
 #include "report/style.h"
 
 Style print_style(void);
+Style print_style_of(FILE *stream);
 
 // Takes over `text`. A failure is remembered for print_check.
 void print_text(char *text);
@@ -13,6 +14,9 @@ void print_json(const json_t *value);
 
 // Whether all that was printed arrived.
 bool print_check(GError **error);
+
+// Takes over `text`, and prints it on standard error.
+void print_report(char *text);
 
 // A line on standard error, with any control characters in it made harmless.
 void print_message(const char *format, ...) G_GNUC_PRINTF(1, 2);

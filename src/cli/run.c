@@ -7,7 +7,6 @@
 #include "os/file.h"
 #include "os/host.h"
 #include "report/table.h"
-#include <errno.h>
 #include <math.h>
 
 typedef struct {
@@ -22,11 +21,6 @@ static void show_start(void *data, const json_t *device, const char *label, unsi
     g_autofree char *line =
         g_strdup_printf("[%u/%u] %s on %s", index + 1, count, label, json_get_text(device, "name"));
     print_progress(line);
-}
-
-static void show_log(const char *line, void *data) {
-    (void)data;
-    print_message("    %s", line);
 }
 
 static void stamp_duration(const Progress *progress) {
@@ -47,11 +41,9 @@ static void show_device(void *data, const json_t *device) {
         print_text(table_render_device(device, print_style()));
 }
 
-static bool prepare_dump_folder(const char *folder, GError **error) {
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail(error, ERROR_SYSTEM, "--dump: can't create the folder %s: %s", folder, g_strerror(errno));
-    g_autofree char *inside = g_build_filename(folder, "program.cl", NULL);
-    return file_check_writable(inside, error);
+bool command_effort(const Options *options, RunOptions *run, GError **error) {
+    return options_either("--size", options->size, "normal", "tiny", &run->tiny, error) &&
+           options_either("--search", options->search, "quick", "full", &run->exhaustive, error);
 }
 
 static bool read_run_options(const Options *options, double started, RunOptions *run, GError **error) {
@@ -61,9 +53,8 @@ static bool read_run_options(const Options *options, double started, RunOptions 
     *run = (RunOptions){.deadline = budget > 0 ? started + budget : 0,
                         .build_options = options->build_options,
                         .dump_folder = options->dump};
-    return options_either("--size", options->size, "normal", "tiny", &run->tiny, error) &&
-           options_either("--search", options->search, "quick", "full", &run->exhaustive, error) &&
-           (!options->dump || prepare_dump_folder(options->dump, error));
+    return command_effort(options, run, error) &&
+           (!options->dump || file_make_writable_folder(options->dump, error));
 }
 
 static int conclude(Progress *progress, bool complete, GError **error) {
@@ -103,9 +94,9 @@ int command_run(const Options *options, GError **error) {
     if (options->shapes_from && !shapes_from)
         return EXIT_UNABLE;
     run.shapes_from = shapes_from;
-    supervisor.log = options->verbose ? show_log : NULL;
-
     g_autoptr(json_t) document = document_new(options->command_line);
+    if (options->build_options)
+        json_object_set_new(document, "build_options", json_text(options->build_options));
     json_object_set_new(document, "complete", json_false());
     g_autoptr(GPtrArray) targets =
         discover_targets(&supervisor, options->devices, json_object_get(document, "warnings"), error);

@@ -33,6 +33,7 @@ typedef enum {
     TIMER_DEVICE, // event times where the host's clock bears them out, and that clock otherwise
     TIMER_HOST,   // always the host's clock: the driver's own work is part of what is measured
     TIMER_DELAY,  // the wait from queued to started, which only event times can give
+    TIMER_FIRST,  // by the host's clock, what a launch takes longer than a second one after the same `stage`
 } Timer;
 
 // What is measured varies with parameters: each combination of values makes a result of its own. Numbers
@@ -73,7 +74,7 @@ typedef struct Benchmark {
     const char *(*unsupported)(const Trial *trial);
     // Once: allocates and fills buffers, and may narrow trial->space.
     void (*prepare)(Trial *trial);
-    // For each shape: gets the kernel and sets trial->limits.
+    // For each shape: gets the kernel and sets trial->limits. Optional: without it there is one size.
     void (*configure)(Trial *trial);
     // Before each launch, untimed. Optional.
     void (*stage)(Trial *trial);
@@ -81,7 +82,7 @@ typedef struct Benchmark {
     void (*launch)(Trial *trial);
     // After each launch, untimed: moves what it wrote to where `outputs` says. Optional.
     void (*collect)(Trial *trial);
-    // The operations, bytes or launches of that work.
+    // The operations, bytes or launches of that work. Optional: without it, 1.
     double (*work)(const Trial *trial);
     // Describes what that work writes.
     void (*outputs)(Trial *trial, Output outputs[MOST_OUTPUTS]);

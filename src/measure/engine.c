@@ -7,6 +7,7 @@
 #include "measure/soak.h"
 #include "measure/tune.h"
 #include "measure/verify.h"
+#include "result/binary.h"
 #include <math.h>
 
 // How one result's time is spent, in seconds.
@@ -30,6 +31,8 @@ static Schedule schedule_for(const Trial *trial) {
     // Longer launches leave the device less time to cool while the host checks them.
     if (settings->soak)
         return (Schedule){0.04, 10, settings->seconds > 0 ? settings->seconds : 60};
+    if (settings->brief)
+        return (Schedule){launch, settings->seconds > 0 ? 0.6 * settings->seconds : 10, 0.05};
     if (settings->seconds > 0)
         return (Schedule){fmin(launch, settings->seconds / 25), 0.35 * settings->seconds,
                           0.3 * settings->seconds};
@@ -81,12 +84,13 @@ static void record_samples(Trial *trial, const Samples *samples) {
         return;
     result_set_samples(trial->result, values, samples->count);
     result_set_detail(trial->result, "timer", json_string(verdict == EVENTS_GOOD ? "events" : "host"));
-    result_set_detail(trial->result, "work_per_launch",
-                      json_integer((json_int_t)trial->benchmark->work(trial)));
+    result_set_detail(trial->result, "work_per_launch", json_integer((json_int_t)trial_work(trial)));
     if (complaint)
         result_add_note(trial->result, "timed by the host's clock: %s", complaint);
-    if (trial->settings->tiny)
+    if (trial->settings->tiny) {
+        result_set_detail(trial->result, "tiny", json_true());
         result_add_note(trial->result, "--size tiny checks answers; its figures say nothing about speed");
+    }
     warn_of_cache(trial);
 }
 
@@ -97,6 +101,17 @@ static void record_sensors(Trial *trial, Reading reading, const Ceiling *ceiling
     g_autofree char *shortfall = reading_explain_shortfall(reading, ceiling->clock_mhz);
     if (shortfall && result_summary(trial->result).median < 0.97 * ceiling->value)
         result_add_note(trial->result, "%s", shortfall);
+}
+
+static void record_build(Trial *trial) {
+    const Build *build =
+        trial->timed_kernel ? kernels_build_of(trial->session->kernels, trial->timed_kernel) : NULL;
+    if (!build)
+        return;
+    result_set_detail(trial->result, "build_ms", result_figure(1e3 * build->seconds));
+    g_autoptr(GString) binary = program_binary(build->program);
+    binary_describe(binary->str, binary->len, trial->settings->binary_folder,
+                    json_object_get(trial->result, "details"));
 }
 
 static void record_ceiling(Trial *trial, Ceiling ceiling) {
@@ -133,7 +148,8 @@ static void attempt(Trial *trial) {
         return;
 
     const Ceiling ceiling = ceiling_of(&trial->session->hardware, benchmark->bound);
-    g_autoptr(Native) native = device_is_cpu(trial->device) && !trial->settings->tiny && !soak
+    g_autoptr(Native) native = device_is_cpu(trial->device) && !trial->settings->tiny && !soak &&
+                                       !(trial->settings->brief && trial->settings->shape)
                                    ? native_new(benchmark->bound, schedule.launch)
                                    : NULL;
     tune(trial, (Goal){schedule.launch, start + schedule.search, good_enough(&ceiling, native)});
@@ -160,6 +176,7 @@ static void attempt(Trial *trial) {
     g_autofree char *other_work = session_other_work(trial->session, before);
     if (other_work)
         result_add_note(trial->result, "%s", other_work);
+    record_build(trial);
 }
 
 // Lowers the allowance after a refusal. False if there is nothing left to give up.

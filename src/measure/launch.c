@@ -1,6 +1,7 @@
 #include "measure/launch.h"
 
 #include "measure/verify.h"
+#include <math.h>
 
 static cl_ulong greatest_common_divisor(cl_ulong a, cl_ulong b) {
     while (b) {
@@ -36,6 +37,13 @@ static void read_events(Trial *trial, Timing *timing) {
     g_ptr_array_set_size(events, 0);
 }
 
+static double time_on_host(Trial *trial) {
+    const double start = host_now();
+    trial->benchmark->launch(trial);
+    scope_finish(trial->scope);
+    return host_now() - start;
+}
+
 static bool launch(void *self, Size size, Timing *timing) {
     Trial *trial = self;
     trial->size = size;
@@ -45,17 +53,16 @@ static bool launch(void *self, Size size, Timing *timing) {
     if (!scope_finish(trial->scope))
         return false;
 
-    const double start = host_now();
-    trial->benchmark->launch(trial);
-    scope_finish(trial->scope);
-    *timing = (Timing){.host = host_now() - start};
-
+    *timing = (Timing){.host = time_on_host(trial)};
     read_events(trial, timing);
     if (trial->benchmark->collect && !trial->scope->error) {
         trial->benchmark->collect(trial);
         scope_finish(trial->scope);
     }
     verify_witness(trial);
+    // Where the first costs nothing more, noise could make the difference negative; it is then all but 0.
+    if (trial->benchmark->timer == TIMER_FIRST && !trial->scope->error)
+        timing->host = fmax(timing->host - time_on_host(trial), 1e-6);
     return !trial->scope->error;
 }
 
@@ -76,9 +83,8 @@ static EventVerdict judge_delays(const Timing *timings, size_t count, double lau
 
 EventVerdict launch_values(const Trial *trial, const Timing *timings, size_t count, double *values) {
     const Benchmark *benchmark = trial->benchmark;
-    const double work = benchmark->work(trial), tick = (double)trial->tick_nanoseconds * 1e-9;
-    EventVerdict verdict =
-        benchmark->timer == TIMER_HOST ? EVENTS_UNCONFIRMED : timer_judge(timings, count, tick);
+    const double work = trial_work(trial), tick = (double)trial->tick_nanoseconds * 1e-9;
+    EventVerdict verdict = trial_wants_events(trial) ? timer_judge(timings, count, tick) : EVENTS_UNCONFIRMED;
     // A tiny run's figures carry a warning already, and its batches are too short to confirm anything.
     if (benchmark->timer == TIMER_DELAY &&
         (verdict == EVENTS_GOOD || (verdict == EVENTS_UNCONFIRMED && trial->settings->tiny)))

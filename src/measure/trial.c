@@ -11,9 +11,13 @@ static void release_event(void *event) {
     cl.ReleaseEvent(event);
 }
 
+bool trial_wants_events(const Trial *trial) {
+    return trial->benchmark->timer == TIMER_DEVICE || trial->benchmark->timer == TIMER_DELAY;
+}
+
 static void open_queue(Trial *trial) {
     // Profiling slows every launch, so only benchmarks that need event times ask for it.
-    if (trial->benchmark->timer != TIMER_HOST) {
+    if (trial_wants_events(trial)) {
         trial->queue = scope_queue(trial->scope, CL_QUEUE_PROFILING_ENABLE);
         g_clear_error(&trial->scope->error);
     }
@@ -54,6 +58,10 @@ bool trial_is(const Trial *trial, const char *parameter, const char *word) {
 
 double trial_number(const Trial *trial, const char *parameter) {
     return json_get_number(json_object_get(trial->result, "params"), parameter);
+}
+
+double trial_work(const Trial *trial) {
+    return trial->benchmark->work ? trial->benchmark->work(trial) : 1;
 }
 
 int trial_axis(const Trial *trial, const char *name) {
@@ -122,6 +130,9 @@ cl_kernel trial_rewritten_kernel(Trial *trial, const char *name, const char *opt
     cl_kernel kernel =
         kernels_get(session_kernels(trial->session, trial->benchmark), trial->scope, &spec, name);
 
+    if (!trial->timed_kernel)
+        trial->timed_kernel = kernel;
+
     // NVIDIA's driver says 256 of every kernel, runs larger groups, and refuses those that really don't fit.
     size_t largest = 0;
     if (kernel && !trial->device->nvidia_capability)
@@ -142,6 +153,7 @@ cl_kernel trial_kernel(Trial *trial, const char *name, const char *options, ...)
 
 void trial_enqueue(Trial *trial, cl_kernel kernel, uint64_t items, const Argument *arguments) {
     cl_event event = NULL;
+    trial->timed_kernel = kernel;
     command_kernel(trial->scope, trial->queue, kernel, arguments, items, (size_t)trial_axis(trial, "group"),
                    trial->events ? &event : NULL);
     if (event && !trial->scope->error)

@@ -11,10 +11,12 @@
 // The user's choices for one result.
 typedef struct {
     bool tiny, exhaustive, soak;
-    double seconds;                            // the budget; 0 for the engine's own
-    const char *build_options;                 // appended to cldyno's
-    const char *dump_prefix;                   // or NULL
-    const json_t *shape;                       // a saved shape to use in place of a search, or NULL
+    bool brief;                // one observation of many: few samples, and no native loop
+    double seconds;            // the budget; 0 for the engine's own
+    const char *build_options; // appended to cldyno's
+    const char *dump_prefix;   // or NULL
+    const char *binary_folder; // where the measured kernel's binary is saved under its hash, or NULL
+    const json_t *shape;       // a saved shape to use in place of a search, or NULL
     void (*log)(const char *line, void *data); // for --verbose, or NULL
     void *log_data;
 } Settings;
@@ -53,6 +55,7 @@ struct Trial {
     uint64_t granted_bytes;
 
     GPtrArray *events; // NULL unless the queue gives event times
+    cl_kernel timed_kernel;
     cl_ulong first_stamp, tick_nanoseconds;
     uint32_t *readback;
     uint64_t readback_words;
@@ -66,6 +69,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 // The parameters' values. An absent one is no word, and 0.
 bool trial_is(const Trial *trial, const char *parameter, const char *word);
 double trial_number(const Trial *trial, const char *parameter);
+
+double trial_work(const Trial *trial);
+bool trial_wants_events(const Trial *trial);
 
 // The current shape's value on an axis.
 int trial_axis(const Trial *trial, const char *name);

@@ -24,7 +24,8 @@ typedef struct {
 static void configure(Trial *trial, Shape shape) {
     trial->shape = shape;
     trial->limits = (SizeLimits){1, {1, 1}};
-    trial->benchmark->configure(trial);
+    if (trial->benchmark->configure)
+        trial->benchmark->configure(trial);
     SizeLimits *limits = &trial->limits;
     if (limits->granule > limits->most.items)
         scope_fail(trial->scope, ERROR_SHAPE, "one work-group needs more memory than there is");
@@ -164,7 +165,7 @@ void tune(Trial *trial, Goal goal) {
         configure(trial, shape);
     if (trial->scope->error)
         return;
-    if (settings->tiny)
+    if (settings->tiny || !trial->benchmark->configure)
         trial->size = tiny_size(trial->limits);
     else
         find_size(trial, goal.launch_seconds);

@@ -17,7 +17,7 @@
     X(EnqueueFillBuffer) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
     X(CreateProgramWithSource) X(BuildProgram) X(GetProgramBuildInfo) X(GetProgramInfo) X(ReleaseProgram) \
     X(CreateKernel) X(SetKernelArg) X(GetKernelWorkGroupInfo) X(EnqueueNDRangeKernel) X(ReleaseKernel) \
-    X(GetEventProfilingInfo) X(ReleaseEvent) X(CreateProgramWithBinary) \
+    X(GetEventProfilingInfo) X(ReleaseEvent) X(CreateProgramWithBinary) X(CompileProgram) X(LinkProgram) \
     X(CreateImage) X(EnqueueCopyBufferToImage) X(EnqueueCopyImageToBuffer)
 
 // NULL where the loader is too old.

@@ -44,8 +44,7 @@ static char *build_log(const Scope *scope, cl_program program) {
     return g_strstrip(log);
 }
 
-// Empty if the driver gives none.
-static GString *binary_of(cl_program program) {
+GString *program_binary(cl_program program) {
     size_t size = 0;
     ocl_announce("saving a binary");
     cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
@@ -63,61 +62,89 @@ static void release_kernel(void *kernel) {
     cl.ReleaseKernel(kernel);
 }
 
-static void build(Scope *scope, cl_program program, const char *options, const char *stem) {
-    scope_own(scope, program, release_program);
-    ocl_announce("building");
-    const cl_int status = cl.BuildProgram(program, 1, &scope->device->handle, options, NULL, NULL);
-    g_autofree char *log = build_log(scope, program);
+// Turns the status of a build, a compile or a link into the program or an error. `stem` is for --dump.
+static cl_program conclude(Scope *scope, cl_program program, cl_int status, const char *stem) {
+    g_autofree char *log =
+        program && (stem || status != CL_SUCCESS) ? build_log(scope, program) : g_strdup("");
     if (stem)
         dump(scope, stem, ".log", log, -1);
-    if (status != CL_SUCCESS) {
+    if (status != CL_SUCCESS)
         scope_fail(scope, ERROR_BUILD, "the build failed with %s (%d)%s%.*s", ocl_status_name(status), status,
                    *log ? "\n" : "", LONGEST_LOG_IN_REASON, log);
-    } else if (stem) {
-        g_autoptr(GString) binary = binary_of(program);
-        dump(scope, stem, ".bin", binary->str, (gssize)binary->len);
-    }
+    return scope->error ? NULL : program;
 }
 
-static cl_program build_rewritten(Scope *scope, cl_program original, const ProgramSpec *spec,
-                                  const char *stem) {
-    g_autoptr(GString) binary = binary_of(original);
-    spec->rewrite(binary);
-    cl_int status = CL_SUCCESS;
-    cl_program program = cl.CreateProgramWithBinary(scope->context, 1, &scope->device->handle, &binary->len,
-                                                    (const unsigned char **)&binary->str, NULL, &status);
-    if (status == CL_SUCCESS)
-        build(scope, program, "", stem);
-    else
-        scope_fail(scope, ERROR_BUILD, "the driver refused a rewritten binary with %s",
-                   ocl_status_name(status));
-    return program;
+static char *dump_stem(const ProgramSpec *spec) {
+    const unsigned hash = g_str_hash(spec->path) ^ g_str_hash(spec->options);
+    return spec->dump_prefix ? g_strdup_printf("%s-%08x", spec->dump_prefix, hash) : NULL;
 }
 
-cl_program program_build(Scope *scope, const ProgramSpec *spec) {
+static cl_program from_source(Scope *scope, const ProgramSpec *spec, const char *stem) {
     g_autoptr(GString) source = g_string_new(NULL);
     g_autoptr(GHashTable) included = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     append_source(source, spec->path, included);
-    g_autofree char *stem = NULL;
-    if (spec->dump_prefix && !scope->error) {
+    if (stem && !scope->error) {
         // Saved before the build, which may be what crashes.
-        stem =
-            g_strdup_printf("%s-%08x", spec->dump_prefix, g_str_hash(spec->path) ^ g_str_hash(spec->options));
         dump(scope, stem, ".cl", source->str, -1);
         dump(scope, stem, ".options", spec->options, -1);
     }
     if (scope->error)
         return NULL;
-
     cl_int status = CL_SUCCESS;
     ocl_announce("building");
     cl_program program =
         cl.CreateProgramWithSource(scope->context, 1, (const char **)&source->str, NULL, &status);
-    if (scope_check(scope, "clCreateProgramWithSource", status))
-        build(scope, program, spec->options, stem);
-    if (spec->rewrite && !scope->error)
-        program = build_rewritten(scope, program, spec, stem);
-    return scope->error ? NULL : program;
+    return scope_check(scope, "clCreateProgramWithSource", status)
+               ? scope_own(scope, program, release_program)
+               : NULL;
+}
+
+cl_program program_from_binary(Scope *scope, const GString *binary) {
+    cl_int status = CL_SUCCESS;
+    ocl_announce("building");
+    cl_program program = cl.CreateProgramWithBinary(scope->context, 1, &scope->device->handle, &binary->len,
+                                                    (const unsigned char **)&binary->str, NULL, &status);
+    if (status != CL_SUCCESS)
+        return conclude(scope, NULL, status, NULL);
+    scope_own(scope, program, release_program);
+    return conclude(scope, program, cl.BuildProgram(program, 1, &scope->device->handle, "", NULL, NULL),
+                    NULL);
+}
+
+cl_program program_build(Scope *scope, const ProgramSpec *spec) {
+    g_autofree char *stem = dump_stem(spec);
+    cl_program program = from_source(scope, spec, stem);
+    if (program)
+        program =
+            conclude(scope, program,
+                     cl.BuildProgram(program, 1, &scope->device->handle, spec->options, NULL, NULL), stem);
+    if (!program || (!stem && !spec->rewrite))
+        return program;
+    g_autoptr(GString) binary = program_binary(program);
+    if (spec->rewrite)
+        spec->rewrite(binary);
+    if (stem)
+        dump(scope, stem, ".bin", binary->str, (gssize)binary->len);
+    return scope->error ? NULL : spec->rewrite ? program_from_binary(scope, binary) : program;
+}
+
+cl_program program_compile(Scope *scope, const ProgramSpec *spec) {
+    cl_program unit = from_source(scope, spec, NULL);
+    if (!unit)
+        return NULL;
+    return conclude(
+        scope, unit,
+        cl.CompileProgram(unit, 1, &scope->device->handle, spec->options, 0, NULL, NULL, NULL, NULL), NULL);
+}
+
+cl_program program_link(Scope *scope, const cl_program *units, cl_uint count) {
+    if (scope->error)
+        return NULL;
+    cl_int status = CL_SUCCESS;
+    ocl_announce("building");
+    cl_program program =
+        cl.LinkProgram(scope->context, 1, &scope->device->handle, "", count, units, NULL, NULL, &status);
+    return conclude(scope, program ? scope_own(scope, program, release_program) : NULL, status, NULL);
 }
 
 cl_kernel program_kernel(Scope *scope, cl_program program, const char *name) {

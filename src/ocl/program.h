@@ -13,4 +13,12 @@ typedef struct {
 // If the compiler refuses the program, the error's first line says so and the rest is the build log.
 cl_program program_build(Scope *scope, const ProgramSpec *spec);
 
+// The same in two steps.
+cl_program program_compile(Scope *scope, const ProgramSpec *spec);
+cl_program program_link(Scope *scope, const cl_program *units, cl_uint count);
+
+// Empty if the driver gives none.
+GString *program_binary(cl_program program);
+cl_program program_from_binary(Scope *scope, const GString *binary);
+
 cl_kernel program_kernel(Scope *scope, cl_program program, const char *name);

@@ -99,6 +99,12 @@ bool scope_check(Scope *scope, const char *call, cl_int status) {
     return !scope->error;
 }
 
+void scope_take_error(Scope *scope, Scope *other) {
+    if (!scope->error)
+        scope->error = g_steal_pointer(&other->error);
+    g_clear_error(&other->error);
+}
+
 bool scope_forgive(Scope *scope, ErrorCode code) {
     if (!g_error_matches(scope->error, CLDYNO_ERROR, (int)code))
         return false;

@@ -22,6 +22,9 @@ void scope_fail(Scope *scope, ErrorCode code, const char *format, ...) G_GNUC_PR
 // Records the status of a driver call. True if the scope is still without error.
 bool scope_check(Scope *scope, const char *call, cl_int status);
 
+// Moves `other`'s error, if it has one, to the scope.
+void scope_take_error(Scope *scope, Scope *other);
+
 // Whether the scope's error has that code; if so, it is cleared.
 bool scope_forgive(Scope *scope, ErrorCode code);
 

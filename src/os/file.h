@@ -1,7 +1,18 @@
-// Writing files so that an existing one is never left half written.
+// Reading files within a limit, and writing them so that an existing one is never left half written.
 #pragma once
 
 #include "base/error.h"
+
+// The file without a UTF-8 byte order mark. An error's message is only the cause.
+GString *file_read(const char *path, size_t most_bytes, GError **error);
+
+// The paths in a folder whose names end so, in either case, and don't begin with a dot; sorted.
+GPtrArray *file_list(const char *folder, const char *ending);
+
+bool file_make_writable_folder(const char *folder, GError **error);
+
+// Removes the folder and the files in it, and frees its name, which may be NULL.
+void file_remove_temporary_folder(char *folder);
 
 // A device, a pipe or one of this process's own streams: it takes text once, and can't be replaced.
 bool file_is_stream(const char *path);

@@ -1,5 +1,6 @@
 #include "os/icd.h"
 
+#include "os/file.h"
 #include "os/procfs.h"
 #include <string.h>
 
@@ -11,35 +12,27 @@ static void add_once(GPtrArray *libraries, char *library) {
         g_free(library);
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void add_folder(GPtrArray *libraries, const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_str_has_suffix(name, ".icd"))
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, by_text);
+    g_autoptr(GPtrArray) paths = file_list(folder, ".icd");
     for (unsigned i = 0; i < paths->len; i++)
         add_once(libraries, procfs_text(paths->pdata[i]));
 }
 
-static const char *variable(const char *name, const char *fallback) {
-    const char *value = g_getenv(name);
+static const char *variable(char **environment, const char *name, const char *fallback) {
+    const char *value = g_environ_getenv(environment, name);
     return value && *value ? value : fallback;
 }
 
-char **icd_libraries(void) {
+char **icd_libraries(char **environment) {
     GPtrArray *libraries = g_ptr_array_new();
-    g_auto(GStrv) listed = g_strsplit(variable("OCL_ICD_FILENAMES", ""), G_SEARCHPATH_SEPARATOR_S, -1);
+    g_auto(GStrv) listed =
+        g_strsplit(variable(environment, "OCL_ICD_FILENAMES", ""), G_SEARCHPATH_SEPARATOR_S, -1);
     for (char **library = listed; *library; library++)
         add_once(libraries, g_strdup(*library));
 
     // To ocl-icd, OCL_ICD_VENDORS may be a folder, one .icd file or a library.
-    const char *usual = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
-    const char *vendors = variable("OCL_ICD_VENDORS", NULL);
+    const char *usual = variable(environment, "OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+    const char *vendors = variable(environment, "OCL_ICD_VENDORS", NULL);
     if (!vendors || g_file_test(vendors, G_FILE_TEST_IS_DIR)) {
         add_folder(libraries, vendors ? vendors : usual);
     } else if (g_str_has_suffix(vendors, ".icd")) {

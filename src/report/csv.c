@@ -61,7 +61,32 @@ static void append_row(GString *out, const json_t *host, const json_t *device, c
     g_string_append(g_string_truncate(out, out->len - 1), "\r\n");
 }
 
+static char *render_comparison(const json_t *entries) {
+    GString *out =
+        g_string_new("device_id,id,params,shapes,old,new,unit,ratio,ci95_low,ci95_high,verdict,reason\r\n");
+    size_t i;
+    json_t *entry;
+    json_array_foreach (entries, i, entry) {
+        append_text(out, json_get_text(entry, "device"));
+        append_text(out, json_get_text(entry, "id"));
+        append_pairs(out, json_object_get(entry, "params"));
+        append_text(out, json_get_text(entry, "shapes"));
+        append_scalar(out, json_object_get(entry, "old"));
+        append_scalar(out, json_object_get(entry, "new"));
+        append_text(out, json_get_text(entry, "unit"));
+        append_scalar(out, json_object_get(entry, "ratio"));
+        for (size_t end = 0; end < 2; end++)
+            append_scalar(out, json_array_get(json_object_get(entry, "ci95"), end));
+        append_text(out, json_get_text(entry, "verdict"));
+        append_text(out, json_get_text(entry, "reason"));
+        g_string_append(g_string_truncate(out, out->len - 1), "\r\n");
+    }
+    return g_string_free(out, FALSE);
+}
+
 char *csv_render(const json_t *document) {
+    if (document_is_comparison(document))
+        return render_comparison(json_object_get(document, "comparison"));
     GString *out =
         g_string_new("host,device_id,device,platform,driver,id,params,revision,status,value,unit,"
                      "ci95_low,ci95_high,samples,verified,noisy,ceiling,ceiling_basis,shape,reason,"

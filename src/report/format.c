@@ -1,6 +1,7 @@
 #include "report/format.h"
 
 #include "report/csv.h"
+#include "report/markdown.h"
 #include "report/table.h"
 
 static char *plain_table(const json_t *document) {
@@ -10,6 +11,7 @@ static char *plain_table(const json_t *document) {
 static const Format formats[] = {
     {"json", ".json", document_to_json},
     {"csv", ".csv", csv_render},
+    {"markdown", ".md", markdown_render},
     {"text", ".txt", plain_table},
 };
 
@@ -22,7 +24,8 @@ char *format_choices(void) {
 
 const Format *format_named(const char *name, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strcasecmp(name, formats[i].name) == 0)
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0 ||
+            g_ascii_strcasecmp(name, formats[i].extension + 1) == 0)
             return &formats[i];
     g_autofree char *choices = format_choices();
     fail(error, ERROR_INPUT, "unknown format '%s'; choose %s", name, choices);

@@ -14,5 +14,5 @@ const Format *format_named(const char *name, GError **error);
 // The format that the extension of `path` settles, or NULL.
 const Format *format_of_path(const char *path);
 
-// "json, csv or text"
+// "json, csv, markdown or text"
 char *format_choices(void);

@@ -1,6 +1,8 @@
 #include "report/table.h"
 
+#include "report/comparison.h"
 #include "report/sweep.h"
+#include "report/trace_table.h"
 #include <string.h>
 
 enum { FAMILY_COLUMNS = 9, BAR_COLUMNS = 20, FINDING_INDENT = 11 };
@@ -155,6 +157,8 @@ static void append_ceilings(GString *out, const json_t *results, Style style) {
 }
 
 char *table_render_device(const json_t *device, Style style) {
+    if (json_object_get(device, "program"))
+        return trace_table_render(device, style);
     Page page = page_new(style);
     append_heading(page.out, device, style);
     append_families(&page, device);
@@ -173,7 +177,7 @@ static size_t count_verified(const json_t *document) {
     return verified;
 }
 
-char *table_render_summary(const json_t *document, Style style) {
+static GString *render_warnings(const json_t *document, Style style) {
     GString *out = g_string_new(NULL);
     size_t w;
     json_t *warning;
@@ -182,6 +186,13 @@ char *table_render_summary(const json_t *document, Style style) {
         style_append(out, style, INK_YELLOW, "Warning: %s", text);
         style_end_line(out);
     }
+    return out;
+}
+
+char *table_render_summary(const json_t *document, Style style) {
+    GString *out = render_warnings(document, style);
+    if (json_object_get(json_array_get(json_object_get(document, "devices"), 0), "program"))
+        return g_string_free(out, FALSE);
     size_t counts[STATUS_COUNT], total = 0;
     document_count(document, counts);
     for (Status status = STATUS_OK; status < STATUS_COUNT; status++)
@@ -206,6 +217,10 @@ char *table_render_summary(const json_t *document, Style style) {
 }
 
 char *table_render(const json_t *document, Style style) {
+    if (document_is_comparison(document)) {
+        g_autofree char *comparison = comparison_render(document, style);
+        return g_string_free(g_string_prepend(render_warnings(document, style), comparison), FALSE);
+    }
     GString *out = g_string_new(NULL);
     size_t d;
     json_t *device;

@@ -1,19 +1,16 @@
 #include "result/document.h"
 
+#include "os/file.h"
 #include "os/host.h"
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 json_t *document_new(char *const *command) {
-    json_t *words = json_array();
-    for (; *command; command++)
-        json_array_append_new(words, json_text(*command));
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     return json_pack("{ss si s{ss ss} so so ss s[] s[]}", "format", "cldyno", "format_version",
                      DOCUMENT_VERSION, "tool", "name", "cldyno", "version", CLDYNO_VERSION, "host",
-                     host_describe(), "command", words, "started", started, "warnings", "devices");
+                     host_describe(), "command", json_texts(command), "started", started, "warnings",
+                     "devices");
 }
 
 json_t *document_add_device(json_t *document, const json_t *facts) {
@@ -33,37 +30,16 @@ void document_count(const json_t *document, size_t counts[STATUS_COUNT]) {
     }
 }
 
-static bool refuse_size(GError **error) {
-    return fail(error, ERROR_INPUT, "it is larger than %s, the limit for a result file",
-                text_bytes(DOCUMENT_MAX_BYTES).text);
-}
-
-// A pipe has no size to ask for, so the limit is held while reading too.
-static bool read_within_limit(const char *path, GString *text, GError **error) {
-    GStatBuf status;
-    if (g_stat(path, &status) == 0 && (uint64_t)status.st_size > DOCUMENT_MAX_BYTES)
-        return refuse_size(error);
-    FILE *file = g_fopen(path, "rb");
-    if (!file)
-        return fail(error, ERROR_INPUT, "%s", g_strerror(errno));
-    char block[16384];
-    for (size_t length; text->len <= DOCUMENT_MAX_BYTES && (length = fread(block, 1, sizeof block, file));)
-        g_string_append_len(text, block, (gssize)length);
-    const int cause = ferror(file) ? errno : 0;
-    (void)fclose(file);
-    if (cause)
-        return fail(error, ERROR_INPUT, "%s", g_strerror(cause));
-    return text->len <= DOCUMENT_MAX_BYTES || refuse_size(error);
+bool document_is_comparison(const json_t *document) {
+    return json_is_array(json_object_get(document, "comparison"));
 }
 
 static json_t *parse(const GString *text, GError **error) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const size_t skip = g_str_has_prefix(text->str, byte_order_mark) ? strlen(byte_order_mark) : 0;
     json_error_t problem;
-    json_t *document = json_loadb(text->str + skip, text->len - skip, 0, &problem);
+    json_t *document = json_loadb(text->str, text->len, 0, &problem);
     if (document)
         return document;
-    const char first = text->str[skip + strspn(text->str + skip, " \t\r\n")];
+    const char first = text->str[strspn(text->str, " \t\r\n")];
     const char *invalid;
     const bool is_utf8 = g_utf8_validate_len(text->str, text->len, &invalid);
     const bool ends_mid_character =
@@ -76,7 +52,7 @@ static json_t *parse(const GString *text, GError **error) {
     else if (first != '{')
         fail(error, ERROR_INPUT, "it isn't a cldyno result: those are JSON, and begin with '{'");
     else if (ends_mid_character || json_error_code(&problem) == json_error_premature_end_of_input ||
-             (skip + (size_t)problem.position >= text->len &&
+             ((size_t)problem.position >= text->len &&
               json_error_code(&problem) != json_error_end_of_input_expected &&
               text->str[text->len - 1] != '}'))
         fail(error, ERROR_INPUT, "it is truncated: the JSON breaks off at line %d", problem.line);
@@ -114,8 +90,8 @@ static bool validate(const json_t *document, GError **error) {
 }
 
 json_t *document_load(const char *path, GError **error) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(json_t) document = read_within_limit(path, text, error) ? parse(text, error) : NULL;
+    g_autoptr(GString) text = file_read(path, DOCUMENT_MAX_BYTES, error);
+    g_autoptr(json_t) document = text ? parse(text, error) : NULL;
     if (document && validate(document, error))
         return g_steal_pointer(&document);
     g_prefix_error(error, "can't read %s: ", path);

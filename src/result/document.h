@@ -15,6 +15,8 @@ json_t *document_new(char *const *command);
 // Adds a device, described by `facts`, with no results yet, and returns it.
 json_t *document_add_device(json_t *document, const json_t *facts);
 
+bool document_is_comparison(const json_t *document);
+
 // The number of results of each status, over all devices.
 void document_count(const json_t *document, size_t counts[STATUS_COUNT]);
 

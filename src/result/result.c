@@ -69,12 +69,7 @@ void result_add_note(json_t *result, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autoptr(json_t) note = json_text(text);
-    json_t *notes = json_object_get(result, "notes");
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        if (json_equal(json_array_get(notes, i), note))
-            return;
-    json_array_append(notes, note);
+    json_add_once(json_object_get(result, "notes"), json_text(text));
 }
 
 Status result_status(const json_t *result) {
@@ -100,6 +95,25 @@ char *result_label(const json_t *result) {
         g_string_append_printf(label, " %s", word);
     }
     return g_string_free(label, FALSE);
+}
+
+bool result_more_is_better(const json_t *result) {
+    const json_t *stated = json_object_get(result, "more_is_better");
+    return stated ? json_is_true(stated) : unit_direction(json_get_text(result, "unit")) >= 0;
+}
+
+static json_t *axes_of(const json_t *result) {
+    json_t *axes = json_object();
+    json_object_update(axes, json_object_get(result, "shape"));
+    for (const char *const *size = (const char *const[]){"items", "iterations", "working_set_bytes", NULL};
+         *size; size++)
+        json_object_del(axes, *size);
+    return axes;
+}
+
+bool result_same_axes(const json_t *a, const json_t *b) {
+    g_autoptr(json_t) first = axes_of(a), second = axes_of(b);
+    return json_equal(first, second);
 }
 
 bool result_same_family(const json_t *a, const json_t *b) {

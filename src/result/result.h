@@ -48,6 +48,11 @@ Summary result_summary(const json_t *result);
 // The id and the values of the parameters: "transfer.write pinned".
 char *result_label(const json_t *result);
 
+bool result_more_is_better(const json_t *result);
+
+// Whether their shapes agree in all but the sizes that calibration found.
+bool result_same_axes(const json_t *a, const json_t *b);
+
 // Whether their ids agree up to the first dot.
 bool result_same_family(const json_t *a, const json_t *b);
 

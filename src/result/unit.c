@@ -1,5 +1,7 @@
 #include "result/unit.h"
 
+#include <glib.h>
+
 static const struct {
     const char *name;
     bool is_rate;
@@ -21,6 +23,12 @@ const char *unit_name(Unit unit) {
 
 bool unit_more_is_better(Unit unit) {
     return units[unit].is_rate;
+}
+
+int unit_direction(const char *name) {
+    if (g_strv_contains((const char *const[]){"ns", "us", "µs", "ms", "s", NULL}, name))
+        return -1;
+    return g_str_has_suffix(name, "/s") || g_ascii_strcasecmp(name, "fps") == 0;
 }
 
 double unit_value(Unit unit, double work, double seconds) {

@@ -17,5 +17,8 @@ typedef enum {
 const char *unit_name(Unit unit);
 bool unit_more_is_better(Unit unit);
 
+// For a unit's name, cldyno's or another's: 1 if more is better, -1 if less is, 0 if it doesn't tell.
+int unit_direction(const char *name);
+
 // The figure for `work` (operations, bytes, launches) done in `seconds`: a rate, or a time for each one.
 double unit_value(Unit unit, double work, double seconds);

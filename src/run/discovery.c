@@ -4,6 +4,7 @@
 #include "os/console.h"
 #include "os/icd.h"
 #include "os/memory.h"
+#include "os/process.h"
 #include <string.h>
 
 typedef struct {
@@ -45,7 +46,8 @@ static void warn_of_driver(Found *found, const char *driver, const char *reason)
 
 // The loader opens all drivers at once, so a broken one takes the others with it unless each is tried alone.
 static void list_one_by_one(Supervisor *supervisor, Found *found, const char *reason_together) {
-    g_auto(GStrv) drivers = icd_libraries();
+    g_auto(GStrv) environment = process_environment(supervisor->environment);
+    g_auto(GStrv) drivers = icd_libraries(environment);
     if (g_strv_length(drivers) <= 1) {
         warn_of_driver(found, drivers[0] ? drivers[0] : "that the loader chose", reason_together);
         return;

@@ -36,10 +36,11 @@ static json_t *measure_request(const DeviceRun *run, const Case *job, json_t *sh
         g_strdelimit(g_strconcat(json_get_text(run->device, "id"), "-", job->benchmark->id, NULL), ":", '-');
     g_autofree char *prefix =
         options->dump_folder ? g_build_filename(options->dump_folder, name, NULL) : NULL;
-    return json_pack("{ss ss sO sb sb sb sf so so sO*}", "do", "measure", "id", job->benchmark->id, "params",
-                     job->params, "soak", job->soak, "tiny", options->tiny, "exhaustive", options->exhaustive,
-                     "seconds", seconds, "build_options", encoded(options->build_options), "dump_prefix",
-                     encoded(prefix), "shape", shape);
+    return json_pack("{ss ss sO sb so sb sb sb sf so so sO*}", "do", "measure", "id", job->benchmark->id,
+                     "params", job->params, "brief", options->brief, "binary_folder",
+                     encoded(options->binary_folder), "soak", job->soak, "tiny", options->tiny, "exhaustive",
+                     options->exhaustive, "seconds", seconds, "build_options",
+                     encoded(options->build_options), "dump_prefix", encoded(prefix), "shape", shape);
 }
 
 // Drops the worker, whose driver is in no state to go on.
@@ -64,7 +65,7 @@ static json_t *try_case(DeviceRun *run, const Case *job, double seconds) {
     }
 
     const json_t *saved = run->options->shapes_from;
-    json_t *shape = saved ? saved_shape(saved_device(saved, target->facts), job) : NULL;
+    json_t *shape = json_object_get(saved_result(saved_device(saved, target->facts), job), "shape");
     g_auto(Answer) answer =
         supervisor_ask(run->supervisor, target->driver, measure_request(run, job, shape, seconds));
     if (!answer.reply) {
@@ -114,7 +115,8 @@ bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray 
             g_autoptr(json_t) pending = result_without_value(job, STATUS_SKIPPED, "");
             plan_name_result(job, pending);
             g_autofree char *label = result_label(pending);
-            observer->starting(observer->data, run.device, label, index, total);
+            if (observer)
+                observer->starting(observer->data, run.device, label, index, total);
             g_autoptr(json_t) result =
                 measure_case(&run, job, total - index, json_object_get(document, "warnings"));
             plan_name_result(job, result);
@@ -123,10 +125,11 @@ bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray 
             if (going || result_status(result) != STATUS_SKIPPED)
                 json_array_append(json_object_get(run.device, "results"), result);
             json_object_set_new(run.device, "findings",
-                                options->tiny ? json_array() : findings_of(run.device));
-            going = going && observer->document_grew(observer->data);
+                                options->tiny || options->brief ? json_array() : findings_of(run.device));
+            going = going && (!observer || observer->document_grew(observer->data));
         }
-        observer->device_done(observer->data, run.device);
+        if (observer)
+            observer->device_done(observer->data, run.device);
     }
     return going;
 }

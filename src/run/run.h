@@ -6,9 +6,9 @@
 #include "run/plan.h"
 
 typedef struct {
-    bool tiny, exhaustive;
+    bool tiny, exhaustive, brief;
     double deadline; // by host_now(); 0 for none
-    const char *build_options, *dump_folder;
+    const char *build_options, *dump_folder, *binary_folder;
     const json_t *shapes_from; // a saved document, or NULL
 } RunOptions;
 
@@ -20,6 +20,6 @@ typedef struct {
     void *data;
 } RunObserver;
 
-// False if the run was stopped, by a signal or by the observer.
+// False if the run was stopped, by a signal or by the observer, which may be NULL.
 bool run_measure(Supervisor *supervisor, const GPtrArray *targets, const GArray *cases,
                  const RunOptions *options, const RunObserver *observer, json_t *document);

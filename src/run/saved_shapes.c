@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-static bool same_text(const json_t *a, const json_t *b, const char *key) {
-    return strcmp(json_get_text(a, key), json_get_text(b, key)) == 0;
-}
-
 const json_t *saved_device(const json_t *document, const json_t *facts) {
     const json_t *devices = json_object_get(document, "devices");
     const json_t *best = json_array_size(devices) == 1 ? json_array_get(devices, 0) : NULL;
@@ -14,7 +10,7 @@ const json_t *saved_device(const json_t *document, const json_t *facts) {
     json_t *device;
     json_array_foreach (devices, i, device) {
         // A driver update may rename a device or move it, so neither has to match.
-        const int likeness = 2 * same_text(device, facts, "name") + same_text(device, facts, "id");
+        const int likeness = 2 * json_same_text(device, facts, "name") + json_same_text(device, facts, "id");
         if (likeness > best_likeness) {
             best_likeness = likeness;
             best = device;
@@ -23,7 +19,7 @@ const json_t *saved_device(const json_t *document, const json_t *facts) {
     return best;
 }
 
-json_t *saved_shape(const json_t *device, const Case *job) {
+const json_t *saved_result(const json_t *device, const Case *job) {
     size_t i;
     json_t *result;
     json_array_foreach (json_object_get(device, "results"), i, result) {
@@ -31,7 +27,7 @@ json_t *saved_shape(const json_t *device, const Case *job) {
         if (strcmp(json_get_text(result, "id"), job->benchmark->id) == 0 &&
             json_get_number(result, "revision") == job->benchmark->revision &&
             json_equal(json_object_get(result, "params"), job->params) && json_is_object(shape))
-            return shape;
+            return result;
     }
     return NULL;
 }

@@ -6,5 +6,5 @@
 // The saved device that stands for this one: by name and id, by name, by id; or the only one. Else NULL.
 const json_t *saved_device(const json_t *document, const json_t *facts);
 
-// That device's shape for the same benchmark, revision and parameters, or NULL.
-json_t *saved_shape(const json_t *device, const Case *job);
+// That device's result with a shape for the same benchmark, revision and parameters, or NULL.
+const json_t *saved_result(const json_t *device, const Case *job);

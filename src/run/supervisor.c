@@ -4,6 +4,7 @@
 #include "os/console.h"
 #include "os/host.h"
 #include "os/memory.h"
+#include "os/process.h"
 #include "run/worker.h"
 #include <math.h>
 #include <string.h>
@@ -28,7 +29,7 @@ void supervisor_dismiss(Supervisor *supervisor) {
 }
 
 static bool start_worker(Supervisor *supervisor, const char *driver, GError **error) {
-    g_auto(GStrv) environment = g_get_environ();
+    g_auto(GStrv) environment = process_environment(supervisor->environment);
     if (driver) {
         // ocl-icd takes a library's name in the first. Khronos's loader finds no folder there, and takes the
         // second.

@@ -5,7 +5,8 @@
 #include "result/result.h"
 
 typedef struct {
-    double timeout; // the longest that one driver call may take
+    double timeout;           // the longest that one driver call may take
+    char *const *environment; // changes to the worker's, or NULL
     void (*log)(const char *line, void *data);
     void *log_data;
 

@@ -87,7 +87,10 @@ static json_t *measure(Worker *worker, const json_t *request) {
     // Paths and options need not be UTF-8, so they travel percent-encoded.
     g_autofree char *build_options = g_uri_unescape_string(json_get_text(request, "build_options"), NULL);
     g_autofree char *dump_prefix = g_uri_unescape_string(json_get_text(request, "dump_prefix"), NULL);
+    g_autofree char *binary_folder = g_uri_unescape_string(json_get_text(request, "binary_folder"), NULL);
     const Settings settings = {
+        .brief = json_is_true(json_object_get(request, "brief")),
+        .binary_folder = *binary_folder ? binary_folder : NULL,
         .tiny = json_is_true(json_object_get(request, "tiny")),
         .exhaustive = json_is_true(json_object_get(request, "exhaustive")),
         .soak = json_is_true(json_object_get(request, "soak")),

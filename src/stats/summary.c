@@ -19,9 +19,22 @@ size_t summary_interval_rank(size_t count) {
     return MAX(rank, 1);
 }
 
-Summary summarise(const double *samples, size_t count) {
-    g_autofree double *sorted = g_memdup2(samples, count * sizeof *samples);
+double *summary_sorted(const double *samples, size_t count) {
+    double *sorted = g_memdup2(samples, count * sizeof *samples);
     qsort(sorted, count, sizeof *sorted, ascending);
+    return sorted;
+}
+
+double summary_robust_deviation(const double *samples, size_t count) {
+    const double median = summarise(samples, count).median;
+    g_autofree double *distances = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        distances[i] = fabs(samples[i] - median);
+    return 1.4826 * summarise(distances, count).median; // which makes it right for a normal distribution
+}
+
+Summary summarise(const double *samples, size_t count) {
+    g_autofree double *sorted = summary_sorted(samples, count);
     const size_t rank = summary_interval_rank(count);
     return (Summary){.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
                      .low = sorted[rank - 1],

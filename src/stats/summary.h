@@ -17,5 +17,11 @@ Summary summarise(const double *samples, size_t count);
 // The interval runs from the sample of this rank to the one of this rank from the top; 1 is the least.
 size_t summary_interval_rank(size_t count);
 
+// A copy in rising order, to free.
+double *summary_sorted(const double *samples, size_t count);
+
+// The standard deviation, from the median absolute deviation, so that a few outliers don't count.
+double summary_robust_deviation(const double *samples, size_t count);
+
 // The longer arm of the interval, as a share of the median.
 double summary_margin(Summary summary);

@@ -46,10 +46,6 @@ static void launch(Trial *trial) {
     state->mapped = command_map(trial->scope, trial->queue, state->target, state->words * sizeof(uint32_t));
 }
 
-static double work(G_GNUC_UNUSED const Trial *trial) {
-    return 1;
-}
-
 static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     const MapState *state = trial->state;
     outputs[0] = pattern_output(trial, "mapped", state->target, state->mapped, state->table);
@@ -84,7 +80,6 @@ const Benchmark transfer_map = {
     .configure = configure,
     .stage = stage,
     .launch = launch,
-    .work = work,
     .outputs = outputs,
     .annotate = annotate,
 };

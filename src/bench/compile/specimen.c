@@ -1,0 +1,27 @@
+#include "bench/compile/specimen.h"
+
+#include "bench/compile/routines.cl"
+
+Specimen specimen_for(const Trial *trial, int stages, bool is_new, bool again) {
+    if (trial->settings->tiny)
+        return (Specimen){SPECIMEN_SMALL, 0};
+    // Seeds are below 2^31, and start at random in each process.
+    return (Specimen){stages, is_new ? 2 * trial->seed + again : 0};
+}
+
+char *specimen_options(Specimen specimen, int unit, const char *users) {
+    return g_strdup_printf("-DSTAGES=%d -DSALT=%uu -DUNIT=%d %s", specimen.stages, specimen.salt, unit,
+                           users ? users : "");
+}
+
+void specimen_enqueue(Scope *scope, cl_command_queue queue, cl_kernel kernel, cl_mem out, uint32_t seed) {
+    command_kernel(scope, queue, kernel, ARGUMENTS(ARG_BUFFER(out), ARG_UINT(seed)), SPECIMEN_ITEMS, 1, NULL);
+}
+
+uint32_t specimen_answer(Specimen specimen, uint32_t seed, uint64_t item) {
+    unsigned x[STATE_WORDS];
+    begin_state(x, seed + specimen.salt + (uint32_t)item);
+    for (int stage = 0; stage < specimen.stages; stage++)
+        run_stage(x, stage, specimen.salt);
+    return fold_state(x);
+}

@@ -1,0 +1,160 @@
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/print.h"
+#include "os/file.h"
+#include "os/host.h"
+#include "run/observe_benchmarks.h"
+#include "run/observe_programs.h"
+#include "trace/suite.h"
+#include <math.h>
+#include <string.h>
+
+static const double DEFAULT_SECONDS = 300;
+
+typedef struct {
+    const Options *options;
+    Outputs outputs;
+    Setup setups[SIDES];
+    Experiment experiment;
+    json_t *document;
+    char *binary_folder; // temporary, with --keep
+    double started;
+    GError *save_error;
+} Ab;
+
+static void ab_clear(Ab *ab) {
+    outputs_clear(&ab->outputs);
+    for (Side side = SIDE_OLD; side < SIDES; side++)
+        g_free(ab->setups[side].build_options);
+    json_decref(ab->document);
+    file_remove_temporary_folder(ab->binary_folder);
+    g_clear_error(&ab->save_error);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ab, ab_clear)
+
+static void show_start(G_GNUC_UNUSED void *data, Side side, int round, size_t undecided) {
+    g_autofree char *line = round == 0 ? g_strdup_printf("Preparing side %s", experiment_side_letter(side))
+                                       : g_strdup_printf("Round %d, side %s: %zu undecided", round,
+                                                         experiment_side_letter(side), undecided);
+    print_progress(line);
+}
+
+static bool save(Ab *ab, bool is_final) {
+    json_object_set_new(ab->document, "seconds", json_real(round(1e3 * (host_now() - ab->started)) / 1e3));
+    return outputs_save(&ab->outputs, ab->document, is_final, ab->save_error ? NULL : &ab->save_error);
+}
+
+static bool save_so_far(void *ab) {
+    return save(ab, false);
+}
+
+static bool read_setup(const Options *options, Side side, Setup *setup, GError **error) {
+    const SideOptions *own = &options->sides[side];
+    *setup = (Setup){own->environment, own->devices ? own->devices : options->devices};
+    if (options->build_options || own->build_options)
+        setup->build_options = g_strstrip(
+            g_strjoin(" ", options->build_options ? options->build_options : "", own->build_options, NULL));
+    for (char **change = own->environment; change && *change; change++)
+        if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*(=|$)", *change, G_REGEX_RAW, 0))
+            return fail(error, ERROR_INPUT, "--%s-env takes NAME=VALUE, or NAME to unset it, not '%s'",
+                        experiment_side_letter(side), *change);
+    return true;
+}
+
+static bool ab_open(Ab *ab, GError **error) {
+    const Options *options = ab->options;
+    double seconds = DEFAULT_SECONDS;
+    ab->experiment = (Experiment){ab->setups, .compare = {.pairs = options->pairs, .in_rounds = true},
+                                  .starting = show_start, .round_done = save_so_far, .data = ab};
+    if (!options_seconds("--time", options->time, &seconds, error) ||
+        !options_threshold(options->threshold, &ab->experiment.compare.threshold, error) ||
+        !read_setup(options, SIDE_OLD, &ab->setups[SIDE_OLD], error) ||
+        !read_setup(options, SIDE_NEW, &ab->setups[SIDE_NEW], error) ||
+        !outputs_open(options, &ab->outputs, error))
+        return false;
+    ab->experiment.deadline = ab->started + seconds;
+    ab->document = document_new(options->command_line);
+    json_object_set_new(ab->document, "complete", json_false());
+    return !options->keep || (file_make_writable_folder(options->keep, error) &&
+                              (ab->binary_folder = g_dir_make_tmp("cldyno-XXXXXX", error)));
+}
+
+static bool compare_benchmarks(Ab *ab, GError **error) {
+    const Options *options = ab->options;
+    if (options->metrics)
+        return fail(error, ERROR_INPUT,
+                    "--metric is for a command: cldyno ab --metric NAME=REGEX -- COMMAND...");
+    g_autoptr(GPtrArray) selected = plan_select(options->operands, error);
+    g_auto(BenchmarkObserver) observer = {
+        ab->setups, .options = {.deadline = ab->experiment.deadline, .binary_folder = ab->binary_folder}};
+    if (!selected || !command_supervisor(options, &observer.supervisor, error) ||
+        !command_effort(options, &observer.options, error))
+        return false;
+    g_autoptr(GArray) cases = plan_cases(selected, NULL, observer.options.tiny, error);
+    if (cases->len > 0 && g_array_index(cases, Case, cases->len - 1).soak)
+        return fail(error, ERROR_INPUT,
+                    "ab can't take soak; save a soak of each side and use `cldyno compare`");
+    observer.cases = cases;
+    ab->experiment.observer = (Observer){benchmark_observer_observe, &observer};
+    return benchmark_observer_open(&observer, error) && experiment_run(&ab->experiment, ab->document, error);
+}
+
+static bool compare_programs(Ab *ab, GError **error) {
+    const Options *options = ab->options;
+    if (options->operands[0] || (options->command && (options->suite || !options->command[0])) ||
+        (options->suite && options->metrics))
+        return fail(
+            error, ERROR_INPUT,
+            "ab takes selectors, or --suite FILE, or a command after two dashes, which alone takes --metric");
+    if (ab->setups[SIDE_OLD].devices || ab->setups[SIDE_NEW].devices || options->size || options->search)
+        return fail(error, ERROR_INPUT,
+                    "a program chooses its own device and size; steer it with --a-env and --b-env");
+    g_autoptr(GPtrArray) suite = options->suite ? suite_load(options->suite, error)
+                                                : suite_of_command(options->command, options->metrics, error);
+    Supervisor limits;
+    if (!suite || !command_supervisor(options, &limits, error))
+        return false;
+    ProgramObserver observer = {ab->setups, suite, options->timeout ? limits.timeout : 0, ab->binary_folder};
+    ab->experiment.observer = (Observer){program_observer_observe, &observer};
+    return experiment_run(&ab->experiment, ab->document, error);
+}
+
+static bool keep_binary(const Ab *ab, const json_t *change, Side side, GError **error) {
+    g_autofree char *name = g_strcanon(
+        g_strdup_printf("%s-%s.bin", json_get_text(change, "device"), json_get_text(change, "name")),
+        G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._", '-');
+    g_autofree char *folder = g_build_filename(ab->options->keep, experiment_side_letter(side), NULL),
+                    *to = g_build_filename(folder, name, NULL);
+    g_autofree char *from =
+                        g_build_filename(ab->binary_folder, json_get_text(change, side_names[side]), NULL),
+                    *bytes = NULL;
+    gsize length;
+    return file_make_writable_folder(folder, error) && g_file_get_contents(from, &bytes, &length, error) &&
+           g_file_set_contents(to, bytes, (gssize)length, error);
+}
+
+static void keep_binaries(Ab *ab) {
+    const json_t *changed =
+        json_object_get(json_object_get(json_object_get(ab->document, "summary"), "builds"), "changed");
+    for (size_t i = 0; ab->binary_folder && !ab->save_error && i < SIDES * json_array_size(changed); i++)
+        keep_binary(ab, json_array_get(changed, i / SIDES), i % SIDES, &ab->save_error);
+}
+
+int command_ab(const Options *options, GError **error) {
+    g_auto(Ab) ab = {options, .started = host_now()};
+    const bool finished =
+        ab_open(&ab, error) &&
+        (options->command || options->suite ? compare_programs : compare_benchmarks)(&ab, error);
+    if (!document_is_comparison(ab.document))
+        return EXIT_UNABLE;
+    json_object_set_new(ab.document, "complete", json_boolean(finished && !ab.save_error));
+    save(&ab, true);
+    keep_binaries(&ab);
+    print_text(outputs_render(&ab.outputs, ab.document, print_style()));
+    print_warnings(json_object_get(ab.document, "warnings"));
+    if (ab.save_error) {
+        g_clear_error(error);
+        g_propagate_error(error, g_steal_pointer(&ab.save_error));
+    }
+    return *error ? EXIT_UNABLE : command_conclude_comparison(ab.document, error);
+}

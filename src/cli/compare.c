@@ -1,0 +1,58 @@
+#include "analysis/compare.h"
+
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/print.h"
+#include "os/file.h"
+
+enum { MOST_RUNS = 1000 };
+
+static bool add_file(json_t *document, Side side, int run, const char *path, GError **error) {
+    g_autoptr(json_t) saved = document_load(path, error);
+    if (saved && document_is_comparison(saved))
+        return fail(error, ERROR_INPUT, "%s is a comparison itself; `cldyno report %s` shows it", path, path);
+    if (saved)
+        sides_add_run(document, side, run, saved);
+    return saved;
+}
+
+static bool add_side(json_t *document, Side side, const char *path, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return add_file(document, side, 0, path, error);
+    g_autoptr(GPtrArray) paths = file_list(path, ".json");
+    if (paths->len == 0 || paths->len > MOST_RUNS)
+        return fail(error, ERROR_INPUT, "the folder %s has %u .json files; a side takes 1 to %d", path,
+                    paths->len, MOST_RUNS);
+    for (unsigned run = 0; run < paths->len; run++)
+        if (!add_file(document, side, (int)run, paths->pdata[run], error))
+            return false;
+    return true;
+}
+
+int command_conclude_comparison(const json_t *document, GError **error) {
+    if (json_array_size(json_object_get(document, "comparison")) == 0) {
+        fail(error, ERROR_INPUT, "nothing to compare: the two sides have no result in common");
+        return EXIT_UNABLE;
+    }
+    return compare_count(document, "worse") > 0 ? EXIT_FOUND : EXIT_DONE;
+}
+
+int command_compare(const Options *options, GError **error) {
+    if (g_strv_length(options->operands) != 2) {
+        fail(error, ERROR_INPUT,
+             "compare takes two saved results or folders of them: cldyno compare OLD NEW");
+        return EXIT_UNABLE;
+    }
+    g_auto(Outputs) outputs = {0};
+    CompareOptions compare = {.pairs = options->pairs, .is_final = true};
+    g_autoptr(json_t) document = document_new(options->command_line);
+    if (!options_threshold(options->threshold, &compare.threshold, error) ||
+        !outputs_open(options, &outputs, error) ||
+        !add_side(document, SIDE_OLD, options->operands[0], error) ||
+        !add_side(document, SIDE_NEW, options->operands[1], error) ||
+        !compare_sides(document, &compare, error))
+        return EXIT_UNABLE;
+    print_text(outputs_render(&outputs, document, print_style()));
+    return outputs_save(&outputs, document, true, error) ? command_conclude_comparison(document, error)
+                                                         : EXIT_UNABLE;
+}

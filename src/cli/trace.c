@@ -1,0 +1,45 @@
+#include "cli/commands.h"
+#include "cli/outputs.h"
+#include "cli/print.h"
+#include "os/console.h"
+#include "os/file.h"
+#include "trace/account.h"
+
+static bool save_timeline(const char *path, const Trace *trace, json_t *warnings, GError **error) {
+    if (trace->record->spans_wanted > TRACE_MOST_SPANS)
+        json_array_append_new(
+            warnings, json_sprintf("the timeline has only the first %s commands; the totals have them all",
+                                   text_count(TRACE_MOST_SPANS).text));
+    g_autofree char *timeline = account_timeline(trace);
+    return file_write(path, timeline, error);
+}
+
+int command_trace(const Options *options, GError **error) {
+    char *const *command = options->command ? options->command : options->operands;
+    g_auto(Outputs) outputs = {0};
+    if (!command[0] || (options->command && options->operands[0])) {
+        fail(error, ERROR_INPUT, "trace takes one command, after two dashes: cldyno trace -- COMMAND...");
+        return EXIT_UNABLE;
+    }
+    if (!outputs_open(options, &outputs, error) ||
+        (options->timeline && !file_check_writable(options->timeline, error)))
+        return EXIT_UNABLE;
+    console_catch_signals();
+    g_autoptr(json_t) document = document_new(options->command_line);
+    const TraceRequest request = {command, .wants_timeline = options->timeline};
+    g_autoptr(Trace) trace = trace_run(&request, error);
+    if (!trace)
+        return EXIT_UNABLE;
+
+    json_t *warnings = json_object_get(document, "warnings");
+    g_autofree char *program = g_filename_display_basename(command[0]);
+    g_autofree char *silence = console_caught_signal() ? NULL : trace_explain_silence(trace, &request);
+    if (silence)
+        json_array_append_new(warnings, json_string(silence));
+    account_add(document, trace, program, 0, NULL);
+    bool saved = !options->timeline || save_timeline(options->timeline, trace, warnings, error);
+    saved = outputs_save(&outputs, document, true, saved ? error : NULL) && saved;
+    // Standard output is the program's.
+    print_report(outputs_render(&outputs, document, print_style_of(stderr)));
+    return saved ? trace->outcome.status : EXIT_UNABLE;
+}

@@ -1,0 +1,89 @@
+#include "os/process.h"
+
+#include "os/console.h"
+#include "os/host.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    const Invocation *invocation;
+    Outcome *outcome;
+    GPid pid;
+    bool has_ended, was_signalled;
+} Watch;
+
+// A program that runs unseen gets a group of its own, so that all that it starts can be killed with it.
+static void set_up_child(void *is_unseen) {
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (is_unseen)
+        setpgid(0, 0);
+}
+
+static void note_end(G_GNUC_UNUSED GPid pid, int status, void *data) {
+    Watch *watch = data;
+    watch->outcome->seconds = host_now() - watch->outcome->started;
+    watch->outcome->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    watch->has_ended = true;
+}
+
+static gboolean look_up(void *data) {
+    Watch *watch = data;
+    const double timeout = watch->invocation->timeout;
+    const int stop = console_caught_signal();
+    if (watch->has_ended)
+        return G_SOURCE_CONTINUE;
+    watch->outcome->timed_out = timeout > 0 && host_now() - watch->outcome->started > timeout;
+    if (watch->invocation->log && (stop || watch->outcome->timed_out))
+        kill(-watch->pid, SIGKILL);
+    // A terminal has sent its Ctrl-C to the program already.
+    else if (stop && !watch->was_signalled && (stop != SIGINT || tcgetpgrp(STDIN_FILENO) != getpgrp()))
+        watch->was_signalled = kill(watch->pid, stop) == 0;
+    return G_SOURCE_CONTINUE;
+}
+
+bool process_run(const Invocation *invocation, Outcome *outcome, GError **error) {
+    const int log =
+        invocation->log ? open(invocation->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600) : -1;
+    if (invocation->log && log < 0)
+        return fail(error, ERROR_SYSTEM, "can't write %s: %s", invocation->log, g_strerror(errno));
+    Watch watch = {invocation, outcome};
+    *outcome = (Outcome){.started = host_now()};
+    const GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP |
+                              G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                              (invocation->log ? 0 : G_SPAWN_CHILD_INHERITS_STDIN);
+    const bool started =
+        g_spawn_async_with_fds(invocation->directory, (char **)invocation->command, invocation->environment,
+                               flags, set_up_child, (void *)invocation->log, &watch.pid, -1, log, log, error);
+    if (log >= 0)
+        close(log);
+    if (!started)
+        return false;
+    g_child_watch_add(watch.pid, note_end, &watch);
+    const unsigned timer = g_timeout_add(100, look_up, &watch);
+    while (!watch.has_ended)
+        g_main_context_iteration(NULL, TRUE);
+    g_source_remove(timer);
+
+    return true;
+}
+
+char **process_environment(char *const *changes) {
+    char **environment = g_get_environ();
+    for (char *const *change = changes; change && *change; change++) {
+        g_auto(GStrv) parts = g_strsplit(*change, "=", 2);
+        environment = parts[1] ? g_environ_setenv(environment, parts[0], parts[1], TRUE)
+                               : g_environ_unsetenv(environment, parts[0]);
+    }
+    return environment;
+}
+
+char *process_own_path(void) {
+    return g_file_read_link("/proc/self/exe", NULL);
+}

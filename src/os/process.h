@@ -1,0 +1,27 @@
+// Running someone else's program.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    char *const *command;
+    char **environment;
+    const char *directory; // or NULL
+    const char *log;       // a file for both its output streams; if NULL, it has this process's three streams
+    double timeout;        // or 0
+} Invocation;
+
+typedef struct {
+    int status; // as a shell gives it: its own, or 128 plus the signal that ended it
+    bool timed_out;
+    double started, seconds; // by host_now()
+} Outcome;
+
+// A signal that asks this process to stop is passed on. Fails only if the program can't be started.
+bool process_run(const Invocation *invocation, Outcome *outcome, GError **error);
+
+// This process's environment, with each NAME=VALUE of `changes` set and each bare NAME removed.
+char **process_environment(char *const *changes);
+
+// The path of this program.
+char *process_own_path(void);

@@ -1,0 +1,19 @@
+// A comparison as words and cells, which the text and the Markdown views lay out.
+#pragma once
+
+#include "report/page.h"
+
+// "1 worse, 2 better, 20 same, 4 unsure, against a threshold of 2%; ..."
+char *comparison_headline(const json_t *document);
+
+// The title of one of the summary's "devices", and its rows: label, old, new, unit, change, interval,
+// verdict.
+char *comparison_title(const json_t *pair);
+GPtrArray *comparison_rows(const json_t *document, const json_t *pair);
+
+enum { COMPARISON_VERDICT_CELL = 6 };
+
+// The sentences that follow the rows.
+GPtrArray *comparison_remarks(const json_t *document);
+
+char *comparison_render(const json_t *document, Style style);

@@ -1,0 +1,14 @@
+// An experiment on other people's programs, traced.
+#pragma once
+
+#include "run/experiment.h"
+
+typedef struct {
+    const Setup *setups;
+    const GPtrArray *suite; // of Programs
+    double timeout;         // for one run, or 0
+    const char *binary_folder;
+} ProgramObserver;
+
+bool program_observer_observe(void *self, Side side, int round, const json_t *comparison, json_t *run,
+                              GError **error);

@@ -1,0 +1,32 @@
+// Estimating the difference between two sides from their observations, and judging it.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    double mean;    // new less old
+    double error;   // its standard error; INFINITY if there are too few observations to tell
+    double freedom; // degrees of freedom of that
+} Difference;
+
+// From independent runs, by Welch's method. A side with one run is taken to vary as the other does.
+Difference difference_of_runs(const double *old, size_t old_count, const double *new, size_t new_count);
+
+// From the differences within rounds, by Yuen's method: the highest and lowest fifth are set aside, for a
+// round that other work disturbed says little.
+Difference difference_of_pairs(const double *differences, size_t count);
+
+// Half the width of the interval that misses the truth with a chance of `alpha`.
+double difference_margin(Difference difference, double alpha);
+
+typedef enum { VERDICT_BETTER, VERDICT_WORSE, VERDICT_SAME, VERDICT_UNSURE, VERDICT_COUNT } Verdict;
+
+// Better or worse only if the whole interval is beyond the threshold; the same only if it is all within.
+Verdict difference_verdict(double gain, double margin, double threshold);
+
+// Each look at growing data is a chance of a false alarm, so the looks share one alpha: the last has half,
+// and those after 6, 12, 24... rounds a quarter, an eighth and so on. This is the share of a look after that
+// many rounds that isn't the last, or 0 if there is to be none then.
+double difference_share_of_look(size_t rounds);
+#define DIFFERENCE_SHARE_OF_LAST_LOOK 0.5

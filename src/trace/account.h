@@ -1,0 +1,13 @@
+// What a trace recorded, in the document's terms.
+#pragma once
+
+#include "base/json.h"
+#include "trace/tracer.h"
+
+// Adds the trace to the document as a device, the `index`th, and returns that. Binaries are saved by their
+// hash in `binary_folder`, unless it is NULL.
+json_t *account_add(json_t *document, const Trace *trace, const char *program, unsigned index,
+                    const char *binary_folder);
+
+// The timeline in the Trace Event format, which Perfetto and chrome://tracing open.
+char *account_timeline(const Trace *trace);

@@ -1,0 +1,31 @@
+// The OpenCL layer behind `cldyno trace`. It lives in other people's processes, so it needs only libc.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "trace/record.h"
+#include <CL/cl_layer.h>
+#include <stdbool.h>
+
+typedef struct _cl_icd_dispatch Dispatch;
+
+// The driver, or the layer before this one.
+extern Dispatch next;
+extern Record *record;
+extern char *record_folder;
+
+void install_commands(Dispatch *table);
+void install_programs(Dispatch *table);
+void install_queues(Dispatch *table);
+
+bool record_open(void);
+uint64_t record_now(void);
+uint64_t record_hash(uint64_t hash, const char *text);
+Tally *record_tally(TallyKind kind, const char *name);
+void record_time(Tally *tally, uint64_t lane, uint64_t start, uint64_t nanoseconds);
+
+// Keeps a command's event, whose reference it takes over, until its times can be read.
+void pending_add(Tally *tally, cl_command_queue queue, cl_event event, uint64_t enqueued);
+
+// Reads the times of the commands that have finished. It never waits for one.
+void pending_harvest(void);

@@ -1,0 +1,104 @@
+// Commands whose times aren't known yet. They are polled, since callbacks would wake a thread for each
+// command, and are lost when the process ends.
+#include "trace/layer/layer.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef struct {
+    Tally *tally;
+    cl_command_queue queue;
+    cl_event event;
+    uint64_t enqueued; // by the host's clock
+} Pending;
+
+// Harvests pass over unfinished commands, so they wait until the list has doubled, and has this many.
+enum { LEAST_BETWEEN_HARVESTS = 64 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Pending *pending;
+static size_t count, room, left_by_harvest;
+
+static cl_ulong stamp_of(cl_event event, cl_profiling_info moment) {
+    cl_ulong stamp = 0;
+    next.clGetEventProfilingInfo(event, moment, sizeof stamp, &stamp, NULL);
+    return stamp;
+}
+
+// Whether the command is done with.
+static bool settle(const Pending *command) {
+    cl_int status = CL_COMPLETE;
+    next.clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    if (status > CL_COMPLETE)
+        return false;
+    const cl_ulong start = stamp_of(command->event, CL_PROFILING_COMMAND_START);
+    const cl_ulong end = stamp_of(command->event, CL_PROFILING_COMMAND_END);
+    const cl_ulong queued =
+        record->most_spans ? stamp_of(command->event, CL_PROFILING_COMMAND_QUEUED) : start;
+    // Times that are absent, reversed or far longer than the command has existed leave it untimed.
+    if (start != 0 && end >= start && end - start < 2 * (record_now() - command->enqueued) + 1000000)
+        record_time(command->tally, (uintptr_t)command->queue,
+                    command->enqueued + (queued && queued < start ? start - queued : 0), end - start);
+    next.clReleaseEvent(command->event);
+    return true;
+}
+
+// Drivers are called with the lock released, for their callbacks may enqueue more.
+static void harvest(bool in_order) {
+    pthread_mutex_lock(&lock);
+    Pending *taken = pending;
+    const size_t taken_count = count;
+    pending = NULL;
+    count = room = 0;
+    pthread_mutex_unlock(&lock);
+
+    size_t kept = 0;
+    cl_command_queue busy = NULL;
+    for (size_t i = 0; i < taken_count; i++) {
+        if ((in_order && taken[i].queue == busy) || !settle(&taken[i])) {
+            busy = taken[i].queue;
+            taken[kept++] = taken[i];
+        }
+    }
+
+    pthread_mutex_lock(&lock);
+    Pending *joined = realloc(taken, (kept + count + 1) * sizeof *joined);
+    if (!joined)
+        abort();
+    for (size_t i = 0; i < count; i++)
+        joined[kept++] = pending[i];
+    free(pending);
+    pending = joined;
+    left_by_harvest = count = kept;
+    room = kept + 1;
+    pthread_mutex_unlock(&lock);
+}
+
+void pending_harvest(void) {
+    harvest(true);
+}
+
+static void forget_in_child(void) {
+    pthread_mutex_init(&lock, NULL);
+    count = left_by_harvest = 0;
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+void pending_add(Tally *tally, cl_command_queue queue, cl_event event, uint64_t enqueued) {
+    pthread_mutex_lock(&lock);
+    if (count == room) {
+        room = 2 * room + LEAST_BETWEEN_HARVESTS;
+        Pending *larger = realloc(pending, room * sizeof *pending);
+        if (!larger)
+            abort();
+        pending = larger;
+    }
+    pending[count++] = (Pending){tally, queue, event, enqueued};
+    const bool is_due = count >= 2 * left_by_harvest + LEAST_BETWEEN_HARVESTS;
+    pthread_mutex_unlock(&lock);
+    if (is_due)
+        harvest(false);
+}

@@ -1,0 +1,146 @@
+// Builds, compiles and links: their time, and each program's binary.
+#include "trace/layer/layer.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_DEVICES = 64 };
+
+typedef void(CL_CALLBACK *Notify)(cl_program, void *);
+
+// Never NULL but for want of memory.
+static char *text_of(cl_program program, cl_program_info query) {
+    size_t size = 0;
+    next.clGetProgramInfo(program, query, 0, NULL, &size);
+    char *text = calloc(size + 1, 1);
+    if (text && size > 0)
+        next.clGetProgramInfo(program, query, size, text, NULL);
+    return text;
+}
+
+// The first kernel's name and a hash of the source and options, which are the same under another driver.
+static Tally *tally_of(cl_program program, const char *options, bool has_kernels) {
+    char *source = text_of(program, CL_PROGRAM_SOURCE);
+    char *kernels = has_kernels ? text_of(program, CL_PROGRAM_KERNEL_NAMES) : NULL;
+    uint64_t hash = record_hash(record_hash(0, source ? source : ""), options ? options : "");
+    // Drivers list kernels in orders of their own, so the order must not matter.
+    const char *first = NULL;
+    char *rest = NULL;
+    for (char *kernel = kernels ? strtok_r(kernels, ";", &rest) : NULL; kernel;
+         kernel = strtok_r(NULL, ";", &rest)) {
+        hash += record_hash(0, kernel);
+        first = first && strcmp(first, kernel) < 0 ? first : kernel;
+    }
+    char name[TRACE_NAME_BYTES];
+    (void)snprintf(name, sizeof name, "%.100s-%08x", first ? first : "unit", (unsigned)(hash ^ hash >> 32));
+    free(kernels);
+    free(source);
+    return record_tally(TALLY_PROGRAM, name);
+}
+
+// That of the first device that has one.
+static void save_binary(cl_program program, const Tally *tally) {
+    size_t sizes[MOST_DEVICES] = {0}, bytes_of_sizes = 0, device = 0;
+    unsigned char *binaries[MOST_DEVICES] = {NULL};
+    if (next.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &bytes_of_sizes) !=
+        CL_SUCCESS)
+        return;
+    // Some drivers write through every pointer, though the specification lets one be NULL.
+    bool has_room = true;
+    for (size_t i = MOST_DEVICES; i-- > 0;) {
+        binaries[i] = sizes[i] ? malloc(sizes[i]) : NULL;
+        has_room = has_room && (binaries[i] || !sizes[i]);
+        device = sizes[i] ? i : device;
+    }
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%td", record_folder, tally - record->tallies);
+    FILE *file = has_room && sizes[device] &&
+                         next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, bytes_of_sizes, binaries,
+                                               NULL) == CL_SUCCESS
+                     ? fopen(path, "wbe")
+                     : NULL;
+    if (file && (fwrite(binaries[device], sizes[device], 1, file) != 1) + (fclose(file) != 0))
+        (void)remove(path);
+    for (size_t i = 0; i < MOST_DEVICES; i++)
+        free(binaries[i]);
+}
+
+typedef struct {
+    const char *given;
+    char *options;
+    uint64_t start;
+} Build;
+
+static Build begin(const char *options, bool takes_more) {
+    Build build = {options};
+    const char *more = takes_more ? getenv(TRACE_OPTIONS_VARIABLE) : NULL;
+    if (more && asprintf(&build.options, "%s %s", options ? options : "", more) < 0)
+        build.options = NULL;
+    build.start = record_now();
+    return build;
+}
+
+// The driver is never given the program's callback: it would build in the background, beyond the clock's
+// reach.
+static void end(Build build, cl_program program, bool has_kernels, bool succeeded, Notify notify,
+                void *data) {
+    const uint64_t now = record_now();
+    free(build.options);
+    Tally *tally = tally_of(program, build.given, has_kernels && succeeded);
+    record_time(tally, (uint64_t)gettid(), build.start, now - build.start);
+    if (tally->count++ == 0 && succeeded && tally->key)
+        save_binary(program, tally);
+    record->own_nanoseconds += record_now() - now;
+    if (notify)
+        notify(program, data);
+}
+
+static cl_int CL_API_CALL build_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                                        const char *options, Notify notify, void *data) {
+    const Build build = begin(options, true);
+    const cl_int status =
+        next.clBuildProgram(program, count, devices, build.options ? build.options : options, NULL, NULL);
+    if (status == CL_SUCCESS || status == CL_BUILD_PROGRAM_FAILURE)
+        end(build, program, true, status == CL_SUCCESS, notify, data);
+    else
+        free(build.options);
+    return status;
+}
+
+static cl_int CL_API_CALL compile_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                                          const char *options, cl_uint headers, const cl_program *programs,
+                                          const char **names, Notify notify, void *data) {
+    const Build build = begin(options, true);
+    const cl_int status =
+        next.clCompileProgram(program, count, devices, build.options ? build.options : options, headers,
+                              programs, names, NULL, NULL);
+    if (status == CL_SUCCESS || status == CL_COMPILE_PROGRAM_FAILURE)
+        end(build, program, false, status == CL_SUCCESS, notify, data);
+    else
+        free(build.options);
+    return status;
+}
+
+static cl_program CL_API_CALL link_program(cl_context context, cl_uint count, const cl_device_id *devices,
+                                           const char *options, cl_uint inputs, const cl_program *programs,
+                                           Notify notify, void *data, cl_int *status) {
+    const Build build = begin(options, false);
+    cl_int own_status = CL_SUCCESS;
+    cl_program program =
+        next.clLinkProgram(context, count, devices, options, inputs, programs, NULL, NULL, &own_status);
+    if (program)
+        end(build, program, !options || !strstr(options, "-create-library"), own_status == CL_SUCCESS, notify,
+            data);
+    if (status)
+        *status = own_status;
+    return program;
+}
+
+void install_programs(Dispatch *table) {
+    table->clBuildProgram = build_program;
+    table->clCompileProgram = compile_program;
+    table->clLinkProgram = link_program;
+}

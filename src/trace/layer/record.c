@@ -1,0 +1,71 @@
+#include "trace/layer/layer.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+Record *record;
+char *record_folder;
+
+bool record_open(void) {
+    char path[PATH_MAX];
+    const char *folder = getenv(TRACE_FOLDER_VARIABLE);
+    const int fd = folder && snprintf(path, sizeof path, "%s/" TRACE_RECORD_NAME, folder) > 0
+                       ? open(path, O_RDWR | O_CLOEXEC)
+                       : -1;
+    if (fd < 0)
+        return false;
+    void *mapped = mmap(NULL, (size_t)lseek(fd, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    close(fd);
+    if (mapped == MAP_FAILED)
+        return false;
+    record = mapped;
+    record_folder = strdup(folder);
+    record->processes++;
+    return true;
+}
+
+uint64_t record_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+// FNV-1a.
+uint64_t record_hash(uint64_t hash, const char *text) {
+    for (hash ^= 0xCBF29CE484222325; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001B3;
+    return hash;
+}
+
+Tally *record_tally(TallyKind kind, const char *name) {
+    const uint64_t key = record_hash((uint64_t)kind << 32, name) | 1;
+    for (uint64_t probe = key >> 32;; probe++) {
+        Tally *tally = &record->tallies[TALLY_KINDS + probe % (TRACE_TALLIES - TALLY_KINDS)];
+        uint64_t found = tally->key;
+        if (found == 0 && record->tallies_used >= TRACE_TALLIES / 2)
+            return &record->tallies[kind];
+        if (found == 0 && atomic_compare_exchange_strong(&tally->key, &found, key)) {
+            record->tallies_used++;
+            tally->kind = kind;
+            (void)snprintf(tally->name, sizeof tally->name, "%s", name);
+            return tally;
+        }
+        if (found == key)
+            return tally;
+    }
+}
+
+void record_time(Tally *tally, uint64_t lane, uint64_t start, uint64_t nanoseconds) {
+    tally->timed++;
+    tally->nanoseconds += nanoseconds;
+    const uint64_t place = record->most_spans ? record->spans_wanted++ : 0;
+    if (place < record->most_spans)
+        record->spans[place] =
+            (Span){(uint32_t)(tally - record->tallies), (uint32_t)getpid(), lane, start, nanoseconds};
+}

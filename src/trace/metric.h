@@ -1,0 +1,18 @@
+// A score that a program prints itself.
+#pragma once
+
+#include "result/result.h"
+
+typedef struct {
+    char *name, *unit;
+    bool more_is_better;
+    bool is_assumed; // neither a unit nor a word said which is better
+    GRegex *pattern;
+} Metric;
+
+// From NAME[:UNIT][:more|:less]=REGEX.
+Metric *metric_parse(const char *text, GError **error);
+void metric_free(void *metric);
+
+// A result with the number of the pattern's last match in `output`, which is UTF-8.
+json_t *metric_read(const Metric *metric, const char *output, GError **error);

@@ -1,0 +1,40 @@
+// What the layer and cldyno share: one file, mapped by every traced process. Counting in place keeps memory
+// bounded however long a program runs, and loses nothing when one crashes or calls _exit.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+// A folder with the record, in which the layer also saves each program's binary under its tally's index.
+#define TRACE_FOLDER_VARIABLE "CLDYNO_TRACE_FOLDER"
+#define TRACE_RECORD_NAME "record"
+// Appended to the options of every build.
+#define TRACE_OPTIONS_VARIABLE "CLDYNO_TRACE_OPTIONS"
+
+typedef enum { TALLY_KERNEL, TALLY_TRANSFER, TALLY_PROGRAM, TALLY_DEVICE, TALLY_KINDS } TallyKind;
+
+enum { TRACE_NAME_BYTES = 256, TRACE_TALLIES = 1 << 14 };
+
+typedef struct {
+    _Atomic uint64_t key; // a hash of the kind and the name; 0 while it is free
+    _Atomic uint64_t count, timed, nanoseconds, bytes;
+    uint64_t kind;
+    char name[TRACE_NAME_BYTES]; // a device's has its name, platform and driver on a line each
+} Tally;
+
+// One command or build, for the timeline.
+typedef struct {
+    uint32_t tally, process;
+    uint64_t lane; // its queue or its thread
+    uint64_t start, nanoseconds;
+} Span;
+
+typedef struct {
+    _Atomic uint64_t processes;       // that loaded the layer
+    _Atomic uint64_t own_nanoseconds; // spent on fetching binaries
+    _Atomic uint64_t tallies_used, spans_wanted;
+    uint64_t most_spans;
+    // A hash table. The first of them, one of each kind, take what it has no more room for.
+    Tally tallies[TRACE_TALLIES];
+    Span spans[];
+} Record;

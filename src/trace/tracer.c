@@ -1,0 +1,104 @@
+#include "trace/tracer.h"
+
+#include "base/text.h"
+#include "os/file.h"
+#include <string.h>
+
+static const char LAYER[] = "libcldyno-trace.so", OUTPUT[] = "output";
+
+// Beside the program in a build folder, or where it is installed.
+static char *find_layer(GError **error) {
+    g_autofree char *program = process_own_path(), *folder = g_path_get_dirname(program ? program : ".");
+    for (const char *const *place = (const char *const[]){".", CLDYNO_LAYER_FOLDER, NULL}; *place; place++) {
+        g_autofree char *path = g_build_filename(folder, *place, LAYER, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_canonicalize_filename(path, NULL);
+    }
+    fail(error, ERROR_SYSTEM, "tracing needs %s, which is built with cldyno; copy it to %s", LAYER, folder);
+    return NULL;
+}
+
+static char *path_in(const Trace *trace, const char *name) {
+    return g_build_filename(trace->folder, name, NULL);
+}
+
+// Written out, not sparse: a page that a full disk can't back would kill the program with SIGBUS.
+static bool create_record(const Trace *trace, uint64_t spans, GError **error) {
+    const size_t bytes = sizeof(Record) + spans * sizeof(Span);
+    g_autofree Record *record = g_malloc0(bytes);
+    record->most_spans = spans;
+    for (TallyKind kind = TALLY_KERNEL; kind < TALLY_KINDS; kind++) {
+        record->tallies[kind].kind = kind;
+        g_strlcpy(record->tallies[kind].name, "(others)", TRACE_NAME_BYTES);
+    }
+    g_autofree char *path = path_in(trace, TRACE_RECORD_NAME);
+    return g_file_set_contents_full(path, (const char *)record, (gssize)bytes, G_FILE_SET_CONTENTS_NONE, 0600,
+                                    error);
+}
+
+// The last layer is the nearest to the program, so this one sees what the others cost.
+static char **environment_for(const Trace *trace, const TraceRequest *request, const char *layer) {
+    char **environment = process_environment(request->changes);
+    const char *others = g_environ_getenv(environment, "OPENCL_LAYERS");
+    g_autofree char *layers =
+        others && *others ? g_strjoin(G_SEARCHPATH_SEPARATOR_S, others, layer, NULL) : g_strdup(layer);
+    environment = g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
+    if (request->build_options)
+        environment = g_environ_setenv(environment, TRACE_OPTIONS_VARIABLE, request->build_options, TRUE);
+    return g_environ_setenv(environment, TRACE_FOLDER_VARIABLE, trace->folder, TRUE);
+}
+
+Trace *trace_run(const TraceRequest *request, GError **error) {
+    g_autofree char *layer = find_layer(error);
+    g_autoptr(Trace) trace = g_new0(Trace, 1);
+    if (!layer || !(trace->folder = g_dir_make_tmp("cldyno-XXXXXX", error)) ||
+        !create_record(trace, request->wants_timeline ? TRACE_MOST_SPANS : 0, error))
+        return NULL;
+    g_auto(GStrv) environment = environment_for(trace, request, layer);
+    g_autofree char *output = request->hides_output ? path_in(trace, OUTPUT) : NULL,
+                    *record = path_in(trace, TRACE_RECORD_NAME);
+    const Invocation invocation = {request->command, environment, request->directory, output,
+                                   request->timeout};
+    if (!process_run(&invocation, &trace->outcome, error) ||
+        !(trace->file = g_mapped_file_new(record, FALSE, error)))
+        return NULL;
+    trace->record = (const Record *)g_mapped_file_get_contents(trace->file);
+    return g_steal_pointer(&trace);
+}
+
+void trace_free(Trace *trace) {
+    g_clear_pointer(&trace->file, g_mapped_file_unref);
+    file_remove_temporary_folder(trace->folder);
+    g_free(trace);
+}
+
+char *trace_output(const Trace *trace) {
+    g_autofree char *path = path_in(trace, OUTPUT);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const size_t length = file ? g_mapped_file_get_length(file) : 0, kept = MIN(length, 64 * MIB);
+    return kept ? g_utf8_make_valid(g_mapped_file_get_contents(file) + length - kept, (gssize)kept)
+                : g_strdup("");
+}
+
+char *trace_explain_silence(const Trace *trace, const TraceRequest *request) {
+    if (trace->record->tallies_used > 0)
+        return NULL;
+    if (trace->record->processes > 0)
+        return g_strdup(
+            "the program loaded OpenCL, but built nothing and made no queue; see whether it found a device");
+    // cldyno itself is a program that is known to call OpenCL.
+    g_autofree char *own = process_own_path();
+    const TraceRequest probe = {(char *const[]){own, "devices", NULL}, request->changes,
+                                .hides_output = true};
+    g_autoptr(Trace) probed = trace_run(&probe, NULL);
+    if (probed && probed->record->processes > 0)
+        return g_strdup("the program made no OpenCL call that a layer can see. If it does use OpenCL, it "
+                        "brings a loader of "
+                        "its own or clears its environment; try LD_PRELOAD with the system's libOpenCL.so.1");
+    if (probed && probed->outcome.status != 0)
+        return g_strdup("nothing was traced, and `cldyno devices` finds no device in this environment "
+                        "either; it says why");
+    return g_strdup("this OpenCL loader ignores layers. Install ocl-icd 2.3 or later (Debian, Ubuntu: "
+                    "ocl-icd-libopencl1), and "
+                    "put its folder first in LD_LIBRARY_PATH");
+}

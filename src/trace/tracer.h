@@ -1,0 +1,31 @@
+// Running a program under the layer.
+#pragma once
+
+#include "os/process.h"
+#include "trace/record.h"
+
+enum { TRACE_MOST_SPANS = 1000000 };
+
+typedef struct {
+    char *folder; // temporary
+    GMappedFile *file;
+    const Record *record;
+    Outcome outcome;
+} Trace;
+
+typedef struct {
+    char *const *command, *const *changes; // to the environment
+    const char *directory, *build_options;
+    bool hides_output, wants_timeline;
+    double timeout;
+} TraceRequest;
+
+Trace *trace_run(const TraceRequest *request, GError **error);
+void trace_free(Trace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+
+// The last 64 MiB of what a program with hidden output printed, as UTF-8.
+char *trace_output(const Trace *trace);
+
+// If the layer saw nothing, why, and what to do about it; otherwise NULL.
+char *trace_explain_silence(const Trace *trace, const TraceRequest *request);
