@@ -47,11 +47,14 @@ static const char *why_not_comparable(const Subject *subject) {
 }
 
 // A part of a traced program that is too small to matter is shown in its runs, but not judged.
+// Nor is what neither side supports.
 static bool is_judged(const Subject *subject) {
-    for (Side side = SIDE_OLD; side < SIDES; side++)
-        if (subject->first[side] &&
-            !json_is_true(json_object_get(json_object_get(subject->first[side], "details"), "minor")))
+    for (Side side = SIDE_OLD; side < SIDES; side++) {
+        const json_t *result = subject->first[side];
+        if (result && result_status(result) != STATUS_UNSUPPORTED &&
+            !json_is_true(json_object_get(json_object_get(result, "details"), "minor")))
             return true;
+    }
     return false;
 }
 

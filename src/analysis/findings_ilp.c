@@ -48,21 +48,27 @@ static void find_filling(const json_t *device, json_t *findings, double latency)
     }
 }
 
+// `together` is how many scalar work-items are under way at once on a compute unit.
+static char *explain_gain(double gain, double together, bool is_full) {
+    if (together < 2)
+        return g_strdup("the compiler runs one work-item at a time, so only a work-item's own vectors and "
+                        "chains fill the lanes and hide the latency");
+    if (gain < 0.8)
+        return g_strdup_printf("the compiler packs about %.0f scalar work-items into vectors, and does that "
+                               "less well for work-items that have vectors of their own",
+                               together);
+    return g_strdup_printf(
+        "about %.0f scalar work-items are under way at once on each compute unit, which %s", together,
+        is_full ? "fills it already" : "leaves room for more");
+}
+
 static void find_float4_gain(const json_t *device, json_t *findings, double latency) {
     g_autoptr(GArray) scalar = by_chains(device, 1), vector = by_chains(device, 4);
     if (series_at(scalar, 1) == 0 || series_at(vector, 1) == 0)
         return;
     const double gain = series_at(vector, 1) / series_at(scalar, 1),
                  together = in_flight(device, series_at(scalar, 1), latency);
-    g_autofree char *cause =
-        together < 2
-            ? g_strdup("the compiler runs one work-item at a time, so only a work-item's own vectors and "
-                       "chains fill the lanes and hide the latency")
-            : g_strdup_printf(
-                  "about %.0f scalar work-items are under way at once on each compute unit, which %s",
-                  together,
-                  series_at(scalar, 1) >= FULL * best_rate(device) ? "fills it already"
-                                                                   : "leaves room for more");
+    g_autofree char *cause = explain_gain(gain, together, series_at(scalar, 1) >= FULL * best_rate(device));
     findings_add(
         findings, "ilp.float4",
         json_pack("{so so}", "speedup", result_figure(gain), "items_in_flight", result_figure(together)),

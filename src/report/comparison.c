@@ -65,10 +65,7 @@ GPtrArray *comparison_rows(const json_t *document, const json_t *pair) {
     size_t i;
     json_t *entry;
     json_array_foreach (json_object_get(document, "comparison"), i, entry) {
-        const bool is_absent_on_both = json_object_get(entry, "old_status") &&
-                                       strcmp(json_get_text(entry, "old_status"), "unsupported") == 0 &&
-                                       json_same_text_at(entry, "old_status", entry, "new_status");
-        if (!json_same_text_at(entry, "device", pair, "new") || is_absent_on_both)
+        if (!json_same_text_at(entry, "device", pair, "new"))
             continue;
         const char *shapes = json_get_text(entry, "shapes");
         g_autofree char *name = result_label(entry);

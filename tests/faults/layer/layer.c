@@ -80,6 +80,7 @@ CL_API_ENTRY cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const Dispatch 
     install_answers(&wrapped);
     install_timers(&wrapped);
     install_slowness(&wrapped);
+    install_drag(&wrapped);
     install_refusals(&wrapped);
     install_accidents(&wrapped);
     install_census(&wrapped);

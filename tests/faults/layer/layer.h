@@ -19,6 +19,7 @@ void install_facts(Dispatch *table);
 void install_answers(Dispatch *table);
 void install_timers(Dispatch *table);
 void install_slowness(Dispatch *table);
+void install_drag(Dispatch *table);
 void install_refusals(Dispatch *table);
 void install_accidents(Dispatch *table);
 void install_census(Dispatch *table);
