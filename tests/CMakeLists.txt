@@ -6,8 +6,14 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-add_executable(summarise unit/summarise.c)
-target_link_libraries(summarise PRIVATE cldyno_core)
+foreach(tool summarise differ)
+  add_executable(${tool} unit/${tool}.c)
+  target_link_libraries(${tool} PRIVATE cldyno_core)
+endforeach()
+
+add_executable(guest faults/guest.c)
+target_include_directories(guest SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+target_link_libraries(guest PRIVATE Threads::Threads -l:libOpenCL.so.1)
 
 function(add_fake_library name)
   add_library(${name} MODULE ${ARGN})

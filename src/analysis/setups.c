@@ -128,6 +128,12 @@ void setups_summarise(const json_t *document, const Matching *matching, json_t *
     for (unsigned i = 0; i < matching->pairs->len; i++) {
         const DevicePair *pair = matching->pairs->pdata[i];
         add_traced_builds(&builds, pair);
+        if (json_array_size(builds.changed) > 0 &&
+            json_same_text(pair->devices[SIDE_OLD], pair->devices[SIDE_NEW], "platform") &&
+            strstr(json_get_text(pair->devices[SIDE_NEW], "platform"), "Portable Computing Language"))
+            json_add_once(json_object_get(summary, "notes"),
+                          json_string("PoCL's binaries hold the names of temporary files, so two builds "
+                                      "differ even where their code doesn't."));
         json_array_append_new(devices, json_pack("{sO* ss ss ss ss}", "program",
                                                  json_object_get(pair->devices[SIDE_NEW], "program"), "old",
                                                  json_get_text(pair->devices[SIDE_OLD], "id"), "new",

@@ -58,6 +58,8 @@ static const OptionRow rows[] = {
      "Two devices that belong together, by id or name; may be repeated"},
     {"--timeline", 0, OPTIONS_TRACE, VALUE(timeline, "FILE"),
      "Save every command's time, as JSON that Perfetto opens"},
+    {"--no-binaries", 0, OPTIONS_TRACE, SWITCH(no_binaries),
+     "Don't fetch binaries, which makes PoCL compile kernels that are never launched"},
     {"--verbose", 'v', OPTIONS_MEASURE, SWITCH(verbose), "Show each shape that is tried"},
     {"--help", 'h', OPTIONS_GENERAL, SWITCH(help), "Show this help"},
     {"--version", 0, OPTIONS_GENERAL, SWITCH(version), "Show the version"},

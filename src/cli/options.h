@@ -14,7 +14,7 @@ typedef struct {
     char *format, *time, *timeout, *size, *search, *shapes_from, *dump, *build_options;
     char *threshold, **pairs, *keep, *suite, **metrics, *timeline;
     SideOptions sides[2];
-    gboolean json, verbose, help, version;
+    gboolean no_binaries, json, verbose, help, version;
     char **operands;
     char *const *command; // what follows "--" where that is a command to run, or NULL
     char *const *command_line;

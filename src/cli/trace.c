@@ -26,7 +26,8 @@ int command_trace(const Options *options, GError **error) {
         return EXIT_UNABLE;
     console_catch_signals();
     g_autoptr(json_t) document = document_new(options->command_line);
-    const TraceRequest request = {command, .wants_timeline = options->timeline};
+    const TraceRequest request = {command, .wants_timeline = options->timeline,
+                                  .wants_binaries = !options->no_binaries};
     g_autoptr(Trace) trace = trace_run(&request, error);
     if (!trace)
         return EXIT_UNABLE;

@@ -7,7 +7,15 @@ OclApi cl;
 static void (*current_watcher)(const char *activity, void *data);
 static void *watcher_data;
 
+static char **original_environment;
+
+char **ocl_original_environment(void) {
+    return original_environment;
+}
+
 bool ocl_load(GError **error) {
+    g_strfreev(original_environment);
+    original_environment = g_get_environ();
     static const char library[] = "libOpenCL.so.1";
     if (!g_module_open(library, G_MODULE_BIND_LAZY))
         return fail(error, ERROR_SYSTEM,

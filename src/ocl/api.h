@@ -35,6 +35,10 @@ extern OclApi cl;
 
 bool ocl_load(GError **error);
 
+// The environment as it was before that. Some loaders cut OCL_ICD_FILENAMES short in place, which a child
+// process would inherit.
+char **ocl_original_environment(void);
+
 // "CL_INVALID_VALUE", or "an unknown error".
 const char *ocl_status_name(cl_int status);
 

@@ -85,7 +85,7 @@ char *trace_table_render(const json_t *device, Style style) {
             append_programs(&page, device, wall);
     }
     if (own > 0.01 * wall) {
-        append_time(&page, "  ", "fetching binaries, for this trace", own, wall);
+        append_time(&page, "  ", "tracing; see --no-binaries", own, wall);
         style_end_line(page.out);
     }
     style_append(g_string_append_c(page.out, '\n'), style, INK_DIM,

@@ -29,8 +29,10 @@ static bool check_outcome(const Trace *trace, const char *output, GError **error
 static bool observe(const ProgramObserver *observer, const Setup *setup, unsigned index, bool is_first,
                     json_t *run, GError **error) {
     const Program *program = observer->suite->pdata[index];
-    const TraceRequest request = {program->command,     setup->environment,   program->directory,
-                                  setup->build_options, .hides_output = true, .timeout = observer->timeout};
+    // Fetching a binary can make a driver compile more, so it is left to the round that doesn't count.
+    const TraceRequest request = {
+        program->command,     setup->environment,         program->directory,          setup->build_options,
+        .hides_output = true, .wants_binaries = is_first, .timeout = observer->timeout};
     g_autoptr(Trace) trace = trace_run(&request, error);
     g_autofree char *output = trace ? trace_output(trace) : NULL;
     if (!trace || !check_outcome(trace, output, error))
@@ -39,7 +41,7 @@ static bool observe(const ProgramObserver *observer, const Setup *setup, unsigne
     g_autofree char *silence = is_first ? trace_explain_silence(trace, &request) : NULL;
     if (silence)
         json_array_append_new(warnings, json_sprintf("%s: %s", program->name, silence));
-    json_t *device = account_add(run, trace, program->name, index, is_first ? observer->binary_folder : NULL);
+    json_t *device = account_add(run, trace, program->name, index, observer->binary_folder);
     if (!is_first)
         json_object_del(device, "programs");
     for (unsigned i = 0; i < program->metrics->len; i++) {

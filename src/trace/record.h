@@ -33,7 +33,7 @@ typedef struct {
     _Atomic uint64_t processes;       // that loaded the layer
     _Atomic uint64_t own_nanoseconds; // spent on fetching binaries
     _Atomic uint64_t tallies_used, spans_wanted;
-    uint64_t most_spans;
+    uint64_t most_spans, wants_binaries;
     // A hash table. The first of them, one of each kind, take what it has no more room for.
     Tally tallies[TRACE_TALLIES];
     Span spans[];

@@ -23,10 +23,12 @@ static char *path_in(const Trace *trace, const char *name) {
 }
 
 // Written out, not sparse: a page that a full disk can't back would kill the program with SIGBUS.
-static bool create_record(const Trace *trace, uint64_t spans, GError **error) {
+static bool create_record(const Trace *trace, const TraceRequest *request, GError **error) {
+    const uint64_t spans = request->wants_timeline ? TRACE_MOST_SPANS : 0;
     const size_t bytes = sizeof(Record) + spans * sizeof(Span);
     g_autofree Record *record = g_malloc0(bytes);
     record->most_spans = spans;
+    record->wants_binaries = request->wants_binaries;
     for (TallyKind kind = TALLY_KERNEL; kind < TALLY_KINDS; kind++) {
         record->tallies[kind].kind = kind;
         g_strlcpy(record->tallies[kind].name, "(others)", TRACE_NAME_BYTES);
@@ -52,7 +54,7 @@ Trace *trace_run(const TraceRequest *request, GError **error) {
     g_autofree char *layer = find_layer(error);
     g_autoptr(Trace) trace = g_new0(Trace, 1);
     if (!layer || !(trace->folder = g_dir_make_tmp("cldyno-XXXXXX", error)) ||
-        !create_record(trace, request->wants_timeline ? TRACE_MOST_SPANS : 0, error))
+        !create_record(trace, request, error))
         return NULL;
     g_auto(GStrv) environment = environment_for(trace, request, layer);
     g_autofree char *output = request->hides_output ? path_in(trace, OUTPUT) : NULL,

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     char *const *command, *const *changes; // to the environment
     const char *directory, *build_options;
-    bool hides_output, wants_timeline;
+    bool hides_output, wants_timeline, wants_binaries;
     double timeout;
 } TraceRequest;
 

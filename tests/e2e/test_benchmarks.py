@@ -16,6 +16,8 @@ TRANSFERS = {
     "copy": ("transfer.device", "transfer.fill", "transfer.svm", "image.copy"),
     "map": ("transfer.map",),
 }
+# The layer counts launches in each process, and compile.startup makes one in each.
+ONCE_IN_A_PROCESS = "compile.startup"
 KERNELS = tuple(name for name in benchmark_ids() if not any(name in each for each in TRANSFERS.values()))
 # The layer can corrupt an image only once it has been copied to a buffer.
 WRITERS = TRANSFERS | {
@@ -91,10 +93,10 @@ def test_running_half_of_the_groups_makes_it_wrong(benchmark_id):
     assert_wrong(run_with(KERNELS, launch="half").results_for(benchmark_id))
 
 
-@pytest.mark.parametrize("benchmark_id", KERNELS)
+@pytest.mark.parametrize("benchmark_id", [name for name in KERNELS if name != ONCE_IN_A_PROCESS])
 def test_skipping_some_launches_makes_it_wrong(benchmark_id):
     # An earlier launch's answer is still in the buffer, so only a fresh seed and a witness can tell.
-    assert_wrong(run_with(KERNELS, launch="skip", every=4).results_for(benchmark_id))
+    assert_wrong(run_with(KERNELS, launch="skip", every=3).results_for(benchmark_id))
 
 
 @pytest.mark.parametrize("command", ["write", "read", "copy"])

@@ -149,6 +149,6 @@ def test_no_object_leaks(faults):
         exits=int(fails),
     )
     leaked = {name: counts for name, counts in run.observed.items() if name.startswith("leaked_")}
-    assert run.observed["created"][0] > 50
+    assert max(run.observed["created"]) > 50
     assert len(leaked) == 7
-    assert leaked == dict.fromkeys(leaked, [0])
+    assert {name: counts for name, counts in leaked.items() if any(counts)} == {}

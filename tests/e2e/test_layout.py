@@ -12,6 +12,7 @@ LAYERS = [
     "result",
     "analysis",
     "report",
+    "trace",
     "ocl",
     "hardware",
     "measure",
@@ -39,6 +40,6 @@ def test_every_folder_has_a_place_in_the_order():
 @pytest.mark.parametrize("folder", LAYERS)
 def test_a_folder_includes_only_earlier_ones(folder):
     forbidden = ["..", *LAYERS[LAYERS.index(folder) + 1 :]]
-    if LAYERS.index(folder) < LAYERS.index("ocl"):
+    if LAYERS.index(folder) < LAYERS.index("trace"):
         forbidden.append("CL")
     assert [(path, header) for path, header in includes_in(folder) if header.split("/")[0] in forbidden] == []

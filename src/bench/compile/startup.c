@@ -102,7 +102,7 @@ static void stage(Trial *trial) {
     StartupState *state = trial->state;
     dismiss(state);
     state->builds = 0;
-    state->child = child_start(STARTUP_ARGUMENT, NULL, &trial->scope->error);
+    state->child = child_start(STARTUP_ARGUMENT, ocl_original_environment(), &trial->scope->error);
     json_decref(ask(trial, json_pack("{si si}", "platform", trial->device->platform_index, "device",
                                      trial->device->index)));
 }

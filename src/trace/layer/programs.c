@@ -91,7 +91,7 @@ static void end(Build build, cl_program program, bool has_kernels, bool succeede
     free(build.options);
     Tally *tally = tally_of(program, build.given, has_kernels && succeeded);
     record_time(tally, (uint64_t)gettid(), build.start, now - build.start);
-    if (tally->count++ == 0 && succeeded && tally->key)
+    if (tally->count++ == 0 && succeeded && tally->key && record->wants_binaries)
         save_binary(program, tally);
     record->own_nanoseconds += record_now() - now;
     if (notify)

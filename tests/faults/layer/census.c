@@ -1,5 +1,6 @@
 // Counts OpenCL objects and mappings. When the process ends it observes how many were "created", and how many
-// of each kind are "leaked_KIND". It also observes each new "context", and each buffer's "buffer_bytes".
+// of each kind are "leaked_KIND". It also observes each new "context", each buffer's "buffer_bytes", and each
+// "build_options_hash".
 #include "layer.h"
 
 #include <stddef.h>
@@ -70,6 +71,29 @@ static cl_program CL_API_CALL create_program(cl_context context, cl_uint count, 
     return born(PROGRAM, next.clCreateProgramWithSource(context, count, texts, lengths, status));
 }
 
+static cl_program CL_API_CALL load_program(cl_context context, cl_uint count, const cl_device_id *devices,
+                                           const size_t *lengths, const unsigned char **binaries,
+                                           cl_int *statuses, cl_int *status) {
+    return born(PROGRAM,
+                next.clCreateProgramWithBinary(context, count, devices, lengths, binaries, statuses, status));
+}
+
+static cl_program CL_API_CALL link_program(cl_context context, cl_uint count, const cl_device_id *devices,
+                                           const char *options, cl_uint inputs, const cl_program *programs,
+                                           void(CL_CALLBACK *notify)(cl_program, void *), void *data,
+                                           cl_int *status) {
+    return born(PROGRAM,
+                next.clLinkProgram(context, count, devices, options, inputs, programs, notify, data, status));
+}
+
+static cl_int CL_API_CALL build(BUILD_PARAMETERS) {
+    unsigned hash = 0;
+    for (const char *c = options; c && *c; c++)
+        hash = hash * 1000003 + (unsigned char)*c;
+    observe("build_options_hash", hash);
+    return next.clBuildProgram(BUILD_ARGUMENTS);
+}
+
 static cl_kernel CL_API_CALL create_kernel(cl_program program, const char *name, cl_int *status) {
     return born(KERNEL, next.clCreateKernel(program, name, status));
 }
@@ -116,6 +140,9 @@ void install_census(Dispatch *table) {
     table->clSVMAlloc = allocate_svm;
     table->clSVMFree = free_svm;
     table->clCreateProgramWithSource = create_program;
+    table->clCreateProgramWithBinary = load_program;
+    table->clLinkProgram = link_program;
+    table->clBuildProgram = build;
     table->clCreateKernel = create_kernel;
     table->clEnqueueMapBuffer = map_buffer;
     table->clEnqueueUnmapMemObject = unmap;

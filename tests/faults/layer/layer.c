@@ -32,6 +32,8 @@ bool kernel_matches(cl_kernel kernel) {
     driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     if (fault("SPARE") && strstr(fault("SPARE"), name))
         return false;
+    if (!fault("MATCH"))
+        return true;
     driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
     driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, &device, NULL);
     driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);

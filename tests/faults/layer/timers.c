@@ -22,7 +22,8 @@ static cl_int CL_API_CALL finish(cl_command_queue queue) {
 static cl_command_queue CL_API_CALL create_queue(QUEUE_PARAMETERS) {
     if (!fault_is("EVENTS", "refused") || !(properties & CL_QUEUE_PROFILING_ENABLE))
         return next.clCreateCommandQueue(QUEUE_ARGUMENTS);
-    *status = CL_INVALID_QUEUE_PROPERTIES;
+    if (status)
+        *status = CL_INVALID_QUEUE_PROPERTIES;
     return NULL;
 }
 
