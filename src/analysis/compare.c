@@ -23,34 +23,51 @@ static json_t *entry_for(const Subject *subject, Side side) {
                      json_get_text(result, "id"), "params", params ? json_deep_copy(params) : json_object());
 }
 
-// A side's first finding; failing that, if none of its runs is ok, its first result. Otherwise NULL.
-static const json_t *trouble_of(const Subject *subject, Side side) {
-    bool any_ok = false;
+// How one side's runs of a subject came out.
+typedef struct {
+    const json_t *ok, *finding; // the first of each, or NULL
+    const json_t *trouble;      // a finding; failing that, the first result if none is ok; or NULL
+    bool is_uniform;            // all have one revision and unit
+} Health;
+
+static bool count_alike(const json_t *a, const json_t *b) {
+    return json_get_number(a, "revision") == json_get_number(b, "revision") && json_same_text(a, b, "unit");
+}
+
+static Health health_of(const Subject *subject, Side side) {
+    Health health = {.is_uniform = true};
     for (Side tuned_on = SIDE_OLD; tuned_on < SIDES; tuned_on++) {
         const GPtrArray *runs = subject->runs[side][tuned_on];
         for (unsigned run = 0; run < runs->len; run++) {
-            if (runs->pdata[run] && status_is_finding(result_status(runs->pdata[run])))
-                return runs->pdata[run];
-            any_ok = any_ok || (runs->pdata[run] && result_status(runs->pdata[run]) == STATUS_OK);
+            const json_t *result = runs->pdata[run];
+            if (!result)
+                continue;
+            health.ok = !health.ok && result_status(result) == STATUS_OK ? result : health.ok;
+            health.finding =
+                !health.finding && status_is_finding(result_status(result)) ? result : health.finding;
+            health.is_uniform = health.is_uniform && count_alike(result, subject->first[side]);
         }
     }
-    return any_ok ? NULL : subject->first[side];
+    health.trouble = health.finding ? health.finding : health.ok ? NULL : subject->first[side];
+    return health;
 }
 
 static const char *why_not_comparable(const Subject *subject) {
     const json_t *old = subject->first[SIDE_OLD], *new = subject->first[SIDE_NEW];
     if (!old || !new)
         return old ? "only in old" : "only in new";
-    if (json_get_number(old, "revision") != json_get_number(new, "revision"))
-        return "its revision differs, so it counts its work differently";
-    return json_same_text(old, new, "unit") ? NULL : "its unit differs";
+    if (!count_alike(old, new) || !health_of(subject, SIDE_OLD).is_uniform ||
+        !health_of(subject, SIDE_NEW).is_uniform)
+        return "its revision or its unit differs, so its figures mean different things";
+    return NULL;
 }
 
-// A part of a traced program that is too small to matter is shown in its runs, but not judged.
-// Nor is what neither side supports.
+// What neither side supports isn't judged, nor is a part of a traced program that is too small to matter.
+// That goes by the second run where there is one, for cold caches dwarf everything in the first.
 static bool is_judged(const Subject *subject) {
     for (Side side = SIDE_OLD; side < SIDES; side++) {
-        const json_t *result = subject->first[side];
+        const GPtrArray *runs = subject->runs[side][SIDE_OLD];
+        const json_t *result = runs->len > 1 && runs->pdata[1] ? runs->pdata[1] : subject->first[side];
         if (result && result_status(result) != STATUS_UNSUPPORTED &&
             !json_is_true(json_object_get(json_object_get(result, "details"), "minor")))
             return true;
@@ -59,36 +76,38 @@ static bool is_judged(const Subject *subject) {
 }
 
 static bool has_figures(const Subject *subject) {
-    return is_judged(subject) && !why_not_comparable(subject) && !trouble_of(subject, SIDE_OLD) &&
-           !trouble_of(subject, SIDE_NEW);
+    return is_judged(subject) && !why_not_comparable(subject) && !health_of(subject, SIDE_OLD).trouble &&
+           !health_of(subject, SIDE_NEW).trouble;
 }
 
 static bool has_two_shapes(const Subject *subject) {
     return subject->runs[SIDE_NEW][SIDE_NEW]->len > 0;
 }
 
+static Verdict verdict_by_status(Health old, Health new) {
+    if ((old.ok && !new.ok) || (new.finding && !old.finding))
+        return VERDICT_WORSE;
+    if (new.ok)
+        return new.finding || result_status(old.trouble) == STATUS_SKIPPED ? VERDICT_UNSURE : VERDICT_BETTER;
+    return result_status(old.trouble) == result_status(new.trouble) ? VERDICT_SAME : VERDICT_UNSURE;
+}
+
 static void add_by_status(Comparison *comparison, const Subject *subject) {
-    const json_t *troubles[SIDES] = {trouble_of(subject, SIDE_OLD), trouble_of(subject, SIDE_NEW)};
-    const json_t *shown = troubles[SIDE_NEW] ? troubles[SIDE_NEW] : troubles[SIDE_OLD];
-    Verdict verdict = !troubles[SIDE_OLD]   ? VERDICT_WORSE
-                      : !troubles[SIDE_NEW] ? VERDICT_BETTER
-                                            : VERDICT_SAME;
+    const Health healths[SIDES] = {health_of(subject, SIDE_OLD), health_of(subject, SIDE_NEW)};
+    const json_t *shown = healths[healths[SIDE_NEW].trouble ? SIDE_NEW : SIDE_OLD].trouble;
     json_t *entry = entry_for(subject, SIDE_NEW);
     for (Side side = SIDE_OLD; side < SIDES; side++) {
+        const json_t *trouble = healths[side].trouble;
         g_autofree char *key = g_strconcat(side_names[side], "_status", NULL);
         json_object_set_new(entry, side_names[side],
-                            troubles[side] ? json_null()
-                                           : json_real(result_summary(subject->first[side]).median));
-        json_object_set_new(
-            entry, key, json_string(status_name(troubles[side] ? result_status(troubles[side]) : STATUS_OK)));
-        // Between rounds, running out of time is the experiment's doing and not the side's.
-        if (comparison->options->in_rounds && troubles[side] &&
-            result_status(troubles[side]) == STATUS_SKIPPED)
-            verdict = VERDICT_UNSURE;
+                            trouble ? json_null() : json_real(result_summary(healths[side].ok).median));
+        json_object_set_new(entry, key,
+                            json_string(status_name(trouble ? result_status(trouble) : STATUS_OK)));
     }
-    json_object_update_new(entry, json_pack("{ss sn sn ss ss}", "unit", json_get_text(shown, "unit"), "ratio",
-                                            "ci95", "verdict", verdict_name(verdict), "reason",
-                                            json_get_text(shown, "reason")));
+    json_object_update_new(
+        entry, json_pack("{ss sn sn ss ss}", "unit", json_get_text(shown, "unit"), "ratio", "ci95", "verdict",
+                         verdict_name(verdict_by_status(healths[SIDE_OLD], healths[SIDE_NEW])), "reason",
+                         json_get_text(shown, "reason")));
     json_array_append_new(comparison->entries, entry);
 }
 

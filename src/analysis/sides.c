@@ -5,6 +5,21 @@
 
 const char *const side_names[SIDES] = {"old", "new"};
 
+static bool are_twins(const json_t *a, const json_t *b) {
+    if (json_object_get(a, "program"))
+        return json_same_text(a, b, "program");
+    return json_same_text(a, b, "name") && json_same_text(a, b, "platform");
+}
+
+// Ids move between runs as drivers come and go, so a device is known by its name and its place among its
+// like.
+static int twins_before(const json_t *devices, const json_t *device) {
+    int count = 0;
+    for (size_t i = 0; !json_same_text(json_array_get(devices, i), device, "id"); i++)
+        count += are_twins(json_array_get(devices, i), device);
+    return count;
+}
+
 void sides_add_run(json_t *document, Side side, int run, const json_t *from) {
     if (!json_object_get(document, "sides"))
         json_object_set_new(document, "sides",
@@ -15,10 +30,15 @@ void sides_add_run(json_t *document, Side side, int run, const json_t *from) {
          *key; key++)
         if (!json_object_get(setup, *key) && json_object_get(from, *key))
             json_object_set(setup, *key, json_object_get(from, *key));
+    if (json_is_false(json_object_get(from, "complete")))
+        json_add_once(json_object_get(document, "warnings"),
+                      json_sprintf("a run of the %s side didn't finish, so results may be missing from it",
+                                   side_names[side]));
     size_t i;
     json_t *device;
     json_array_foreach (json_object_get(from, "devices"), i, device) {
-        json_t *tagged = json_pack("{ss si}", "side", side_names[side], "run", run);
+        json_t *tagged = json_pack("{ss si si}", "side", side_names[side], "run", run, "twin",
+                                   twins_before(json_object_get(from, "devices"), device));
         json_object_update_missing(tagged, device);
         json_array_append_new(json_object_get(document, "devices"), tagged);
     }
@@ -36,7 +56,8 @@ static Side side_of(const json_t *object, const char *key) {
 }
 
 static gboolean is_same_device(const void *a, const void *b) {
-    return json_same_text(a, b, "side") && json_same_text(a, b, "id") && json_same_text(a, b, "name");
+    return json_same_text(a, b, "side") && are_twins(a, b) &&
+           json_get_number(a, "twin") == json_get_number(b, "twin");
 }
 
 static void subject_free(void *data) {

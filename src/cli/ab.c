@@ -95,8 +95,9 @@ static bool compare_benchmarks(Ab *ab, GError **error) {
         return fail(error, ERROR_INPUT,
                     "ab can't take soak; save a soak of each side and use `cldyno compare`");
     observer.cases = cases;
-    ab->experiment.observer = (Observer){benchmark_observer_observe, &observer};
-    return benchmark_observer_open(&observer, error) && experiment_run(&ab->experiment, ab->document, error);
+    return benchmark_observer_open(&observer, error) &&
+           experiment_run(&ab->experiment, (Observer){benchmark_observer_observe, &observer}, ab->document,
+                          error);
 }
 
 static bool compare_programs(Ab *ab, GError **error) {
@@ -114,9 +115,11 @@ static bool compare_programs(Ab *ab, GError **error) {
     Supervisor limits;
     if (!suite || !command_supervisor(options, &limits, error))
         return false;
-    ProgramObserver observer = {ab->setups, suite, options->timeout ? limits.timeout : 0, ab->binary_folder};
-    ab->experiment.observer = (Observer){program_observer_observe, &observer};
-    return experiment_run(&ab->experiment, ab->document, error);
+    g_autofree bool *launches = g_new0(bool, suite->len);
+    ProgramObserver observer = {ab->setups, suite, options->timeout ? limits.timeout : 0, ab->binary_folder,
+                                launches};
+    return experiment_run(&ab->experiment, (Observer){program_observer_observe, &observer}, ab->document,
+                          error);
 }
 
 static bool keep_binary(const Ab *ab, const json_t *change, Side side, GError **error) {
@@ -156,5 +159,6 @@ int command_ab(const Options *options, GError **error) {
         g_clear_error(error);
         g_propagate_error(error, g_steal_pointer(&ab.save_error));
     }
-    return *error ? EXIT_UNABLE : command_conclude_comparison(ab.document, error);
+    const int status = *error ? EXIT_UNABLE : command_conclude_comparison(ab.document, error);
+    return status == EXIT_DONE && document_has_finding(ab.document) ? EXIT_FOUND : status;
 }

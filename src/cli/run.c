@@ -70,12 +70,7 @@ static int conclude(Progress *progress, bool complete, GError **error) {
         g_propagate_error(error, progress->save_error);
         return EXIT_UNABLE;
     }
-    size_t counts[STATUS_COUNT];
-    document_count(document, counts);
-    for (Status status = STATUS_OK; status < STATUS_COUNT; status++)
-        if (counts[status] > 0 && status_is_finding(status))
-            return EXIT_FOUND;
-    return EXIT_DONE;
+    return document_has_finding(document) ? EXIT_FOUND : EXIT_DONE;
 }
 
 int command_run(const Options *options, GError **error) {

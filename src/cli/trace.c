@@ -35,6 +35,7 @@ int command_trace(const Options *options, GError **error) {
     json_t *warnings = json_object_get(document, "warnings");
     g_autofree char *program = g_filename_display_basename(command[0]);
     g_autofree char *silence = console_caught_signal() ? NULL : trace_explain_silence(trace, &request);
+    console_forget_signal(); // it was the program's to answer, and the status is the program's
     if (silence)
         json_array_append_new(warnings, json_string(silence));
     account_add(document, trace, program, 0, NULL);

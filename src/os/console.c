@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t stop_signal;
+static volatile sig_atomic_t stop_signal, was_typed;
 
 bool console_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -22,8 +22,21 @@ static void note_signal(int number) {
         stop_signal = number;
 }
 
+static void note_sender(int number, siginfo_t *sender, G_GNUC_UNUSED void *context) {
+    was_typed = sender->si_code == SI_KERNEL;
+    note_signal(number);
+}
+
+bool console_signal_was_typed(void) {
+    return was_typed;
+}
+
+void console_forget_signal(void) {
+    stop_signal = 0;
+}
+
 void console_catch_signals(void) {
-    const struct sigaction noting = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    const struct sigaction noting = {.sa_sigaction = note_sender, .sa_flags = SA_RESTART | SA_SIGINFO};
     sigaction(SIGINT, &noting, NULL);
     sigaction(SIGTERM, &noting, NULL);
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) // nohup's choice stands

@@ -18,3 +18,9 @@ int console_stop_signal(void);
 
 // The same, without looking at standard output again: a reader may leave once it has read everything.
 int console_caught_signal(void);
+
+// Whether that signal came from the terminal, which sends it to a child in the same group too.
+bool console_signal_was_typed(void);
+
+// For a signal that has been dealt with.
+void console_forget_signal(void);

@@ -42,8 +42,7 @@ static gboolean look_up(void *data) {
     watch->outcome->timed_out = timeout > 0 && host_now() - watch->outcome->started > timeout;
     if (watch->invocation->log && (stop || watch->outcome->timed_out))
         kill(-watch->pid, SIGKILL);
-    // A terminal has sent its Ctrl-C to the program already.
-    else if (stop && !watch->was_signalled && (stop != SIGINT || tcgetpgrp(STDIN_FILENO) != getpgrp()))
+    else if (stop && !watch->was_signalled && !console_signal_was_typed())
         watch->was_signalled = kill(watch->pid, stop) == 0;
     return G_SOURCE_CONTINUE;
 }

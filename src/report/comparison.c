@@ -144,7 +144,7 @@ GPtrArray *comparison_remarks(const json_t *document) {
     json_array_foreach (json_object_get(document, "comparison"), i, item) {
         const char *reason = json_get_text(item, "reason");
         g_autofree char *label = result_label(item);
-        if (*reason && strcmp(json_get_text(item, "verdict"), "worse") == 0)
+        if (*reason && strcmp(json_get_text(item, "new_status"), "ok") != 0)
             g_ptr_array_add(remarks,
                             g_strdup_printf("%s is now %s: %.*s", label, json_get_text(item, "new_status"),
                                             (int)strcspn(reason, "\n"), reason));

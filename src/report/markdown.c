@@ -39,7 +39,7 @@ static bool append_verdicts(GString *out, const char *opening, const GPtrArray *
                             const char *second) {
     bool any = false;
     for (unsigned i = 0; i < 2 * rows->len; i++) {
-        const Row *row = rows->pdata[i % rows->len];
+        const Row *row = rows->pdata[i < rows->len ? i : i - rows->len];
         if (!has_verdict(row, i < rows->len ? first : second))
             continue;
         if (!any)

@@ -30,6 +30,15 @@ void document_count(const json_t *document, size_t counts[STATUS_COUNT]) {
     }
 }
 
+bool document_has_finding(const json_t *document) {
+    size_t counts[STATUS_COUNT];
+    document_count(document, counts);
+    for (Status status = STATUS_OK; status < STATUS_COUNT; status++)
+        if (counts[status] > 0 && status_is_finding(status))
+            return true;
+    return false;
+}
+
 bool document_is_comparison(const json_t *document) {
     return json_is_array(json_object_get(document, "comparison"));
 }

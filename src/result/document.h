@@ -20,6 +20,9 @@ bool document_is_comparison(const json_t *document);
 // The number of results of each status, over all devices.
 void document_count(const json_t *document, size_t counts[STATUS_COUNT]);
 
+// Whether any result is wrong, failed, crashed or timed out.
+bool document_has_finding(const json_t *document);
+
 // Reads and validates a saved document. An error's message names the file and the cause.
 json_t *document_load(const char *path, GError **error);
 

@@ -38,16 +38,16 @@ static void keep_run(json_t *document, const Setup *setup, Side side, int round,
 }
 
 // A round counts only if both sides finish it.
-static bool play_round(const Experiment *experiment, json_t *document, int round, Side first,
-                       GError **error) {
+static bool play_round(const Experiment *experiment, Observer observer, json_t *document, int round,
+                       Side first, GError **error) {
     g_autoptr(json_t) runs =
         json_pack("[oo]", document_new((char *const[]){NULL}), document_new((char *const[]){NULL}));
     for (int turn = 0; turn < SIDES; turn++) {
         const Side side = (first + turn) % SIDES;
         experiment->starting(experiment->data, side, round, count_undecided(document));
-        const bool observed = experiment->observer.observe(experiment->observer.self, side, round,
-                                                           json_object_get(document, "comparison"),
-                                                           json_array_get(runs, side), error);
+        const bool observed =
+            observer.observe(observer.self, side, round, json_object_get(document, "comparison"),
+                             json_array_get(runs, side), error);
         if (console_stop_signal()) {
             g_clear_error(error);
             return fail(error, ERROR_STOPPED, "the run was stopped");
@@ -63,8 +63,8 @@ static bool play_round(const Experiment *experiment, json_t *document, int round
     return compare_sides(document, &experiment->compare, error);
 }
 
-bool experiment_run(const Experiment *experiment, json_t *document, GError **error) {
-    bool going = play_round(experiment, document, 0, SIDE_OLD, error);
+bool experiment_run(const Experiment *experiment, Observer observer, json_t *document, GError **error) {
+    bool going = play_round(experiment, observer, document, 0, SIDE_OLD, error);
     Side first = SIDE_OLD;
     double last_round = 0;
     for (int round = 1; going && round <= MOST_ROUNDS && count_undecided(document) > 0; round++) {
@@ -74,7 +74,7 @@ bool experiment_run(const Experiment *experiment, json_t *document, GError **err
             break;
         // Each pair of rounds has both orders, so that neither side gains by a drift.
         first = round % 2 ? (Side)g_random_boolean() : SIDE_NEW - first;
-        going = play_round(experiment, document, round, first, error);
+        going = play_round(experiment, observer, document, round, first, error);
         last_round = host_now() - start;
     }
     CompareOptions last = experiment->compare;

@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     const Setup *setups; // by side
-    Observer observer;
     CompareOptions compare;
     double deadline; // by host_now()
     void (*starting)(void *data, Side side, int round, size_t undecided);
@@ -28,7 +27,7 @@ typedef struct {
 } Experiment;
 
 // Fills `document` with the rounds and their comparison. After an error it has those that were finished.
-bool experiment_run(const Experiment *experiment, json_t *document, GError **error);
+bool experiment_run(const Experiment *experiment, Observer observer, json_t *document, GError **error);
 
 // Whether more rounds could settle this entry of a comparison.
 bool experiment_is_undecided(const json_t *entry);

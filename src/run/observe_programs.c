@@ -39,6 +39,15 @@ static bool observe(const ProgramObserver *observer, const Setup *setup, unsigne
         return false;
     json_t *warnings = json_object_get(run, "warnings");
     g_autofree char *silence = is_first ? trace_explain_silence(trace, &request) : NULL;
+    // A side that found no device would otherwise win by far.
+    const bool launches = trace_has_launches(trace);
+    if (is_first && setup == observer->setups)
+        observer->launches[index] = launches;
+    if (launches != observer->launches[index])
+        return fail(error, ERROR_INPUT, "it launched %s%s%s",
+                    launches ? "kernels, but its first run on side a launched none"
+                             : "no kernel, though its first run on side a did",
+                    silence ? ": " : "", silence ? silence : "");
     if (silence)
         json_array_append_new(warnings, json_sprintf("%s: %s", program->name, silence));
     json_t *device = account_add(run, trace, program->name, index, observer->binary_folder);

@@ -85,7 +85,8 @@ static json_t *measure_case(DeviceRun *run, const Case *job, unsigned cases_left
     if (run->losses >= LOSSES_TO_GIVE_UP)
         return result_without_value(job, STATUS_SKIPPED, "the device was given up");
     const double deadline = run->options->deadline, seconds = deadline > 0 ? deadline - host_now() : 0;
-    if (deadline > 0 && seconds <= 0)
+    // An experiment needs every result on both sides, however little tuning it can afford.
+    if (deadline > 0 && seconds <= 0 && !run->options->brief)
         return result_without_value(job, STATUS_SKIPPED, "the --time budget was spent");
 
     // Shorter launches than this share buys would measure only overhead; better to skip the last results.

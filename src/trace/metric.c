@@ -42,7 +42,9 @@ static bool read_parts(Metric *metric, const char *text, GError **error) {
     metric->name = g_strdup(g_strstrip(words[0]));
     if (!read_qualifiers(metric, words + 1, error))
         return false;
-    metric->pattern = g_regex_new(halves[1], G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF, 0, error);
+    // As bytes, or the whole output would be validated again for every match.
+    metric->pattern =
+        g_regex_new(halves[1], G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF, 0, error);
     return metric->pattern;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
 
 // From NAME[:UNIT][:more|:less]=REGEX.
 Metric *metric_parse(const char *text, GError **error);
-void metric_free(void *metric);
+void metric_free(void *data);
 
 // A result with the number of the pattern's last match in `output`, which is UTF-8.
 json_t *metric_read(const Metric *metric, const char *output, GError **error);

@@ -74,6 +74,13 @@ void trace_free(Trace *trace) {
     g_free(trace);
 }
 
+bool trace_has_launches(const Trace *trace) {
+    for (const Tally *tally = trace->record->tallies; tally < trace->record->tallies + TRACE_TALLIES; tally++)
+        if (tally->kind == TALLY_KERNEL && tally->count > 0)
+            return true;
+    return false;
+}
+
 char *trace_output(const Trace *trace) {
     g_autofree char *path = path_in(trace, OUTPUT);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);

@@ -24,6 +24,8 @@ Trace *trace_run(const TraceRequest *request, GError **error);
 void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 
+bool trace_has_launches(const Trace *trace);
+
 // The last 64 MiB of what a program with hidden output printed, as UTF-8.
 char *trace_output(const Trace *trace);
 

@@ -42,6 +42,28 @@ def test_a_side_that_breaks_is_worse_at_once():
     assert (document["rounds"], document["comparison"][0]["new_status"]) == (0, "wrong")
 
 
+def test_too_little_time_leaves_nothing_unmeasured():
+    document = tiny("ab", "transfer.map", "launch.rate", "--time", 0.01).document
+    assert [entry["runs"] for entry in document["comparison"]] == [[1, 1], [1, 1]]
+
+
+def test_what_fails_on_both_sides_is_a_finding():
+    run = cldyno("ab", "compute.fp32", "--build-options", "-bogus", exits=1)
+    assert "compute.fp32 is now failed" in run.stdout
+
+
+def test_a_side_that_launches_nothing_doesnt_win():
+    message = cldyno(
+        "ab", "--b-env", "OCL_ICD_VENDORS=none", "--", "sh", "-c", f"{GUEST} 1 1; true", exits=2
+    ).stderr
+    assert "side b: sh: it launched no kernel" in message
+
+
+def test_a_metric_is_the_last_of_many_matches():
+    command = ["--metric", "t:ms=t=([0-9]+)", "--time", 0.1, "--", "seq", "-f", "t=%.0f", 300_000]
+    assert cldyno("ab", "--json", *command).document["comparison"][-1]["new"] == 300_000
+
+
 def test_binaries_that_differ_are_kept_under_one_name():
     options = ["--b-build-options", "-Dfma=mad", "--keep", "kept", "--time", 8, "--threshold", 1000]
     builds = tiny("ab", "compute.fp32", *options[2:]).document["summary"]["builds"]

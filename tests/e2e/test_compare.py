@@ -97,7 +97,21 @@ def test_a_result_that_is_no_longer_ok_is_a_regression(status):
     good, bad = [device(result("a", 1))], [device(result("a", 1, status=status))]
     [entry] = compare(good, bad, exits=1)["comparison"]
     assert (entry["verdict"], entry["new"], entry["new_status"]) == ("worse", None, status)
-    assert verdicts(compare(bad, good)) == {"a": "better"}
+    assert verdicts(compare(bad, good)) == {"a": "unsure" if status == "skipped" else "better"}
+
+
+def test_one_flaky_old_run_or_a_moved_device_hides_no_breakage():
+    for number in range(3):
+        save(f"old/{number}.json", device(result("a", 1, status="ok" if number else "timeout")))
+        save(f"new/{number}.json", device(result("a", 1, status="wrong"), id=f"{number}:0"))
+    document = cldyno("compare", "old", "new", "--json", exits=1).document
+    assert (verdicts(document), document["summary"]["unpaired"]) == ({"a": "worse"}, [])
+
+
+def test_a_folder_of_mixed_revisions_isnt_averaged():
+    for number in range(2):
+        save(f"new/{number}.json", device(result("a", 1), result("b", 1, revision=1 + number)))
+    assert verdicts(cldyno("compare", "new/0.json", "new", "--json").document).keys() == {"a"}
 
 
 def test_what_cant_be_compared_is_listed_and_what_differed_is_named():

@@ -32,7 +32,12 @@ static void *work(void *count) {
         if (i % LAUNCHES_BETWEEN_WAITS == 0)
             clFinish(queue);
     }
-    clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL);
+    // It waits for the last command by asking, which is the way that a tracer most easily misses.
+    cl_event read;
+    cl_int status = CL_QUEUED;
+    clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof words, words, 0, NULL, &read);
+    while (clFlush(queue) == CL_SUCCESS && status > CL_COMPLETE && sched_yield() == 0)
+        clGetEventInfo(read, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     *(cl_uint *)count = words[0];
     return NULL;
 }

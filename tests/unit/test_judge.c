@@ -18,7 +18,8 @@ static double disturbed(GRand *random, double drift) {
 static Verdict simulate(GRand *random, double factor, double threshold) {
     Subject subject = {0};
     double drift = 0;
-    for (int round = 0; round <= ROUNDS; round++, drift += 0.05 * normal(random)) {
+    for (int round = 0; round <= ROUNDS; round++) {
+        drift += 0.05 * normal(random);
         for (int i = 0; i < SIDES * SIDES; i++) {
             GPtrArray **runs = &subject.runs[i / SIDES][i % SIDES];
             *runs = *runs ? *runs : g_ptr_array_new_with_free_func((GDestroyNotify)json_delete);

@@ -130,6 +130,11 @@ static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     outputs[0] = (Output){"out", .host = state->words, .words = SPECIMEN_ITEMS, .expected = expected};
 }
 
+// Or the last process would be taken for other work on the device.
+static void annotate(Trial *trial, G_GNUC_UNUSED double value) {
+    dismiss(trial->state);
+}
+
 const Benchmark compile_startup = {
     .id = "compile.startup",
     .revision = 1,
@@ -146,4 +151,5 @@ const Benchmark compile_startup = {
     .launch = launch,
     .collect = collect,
     .outputs = outputs,
+    .annotate = annotate,
 };

@@ -83,11 +83,19 @@ static void forget_in_child(void) {
     count = left_by_harvest = 0;
 }
 
-__attribute__((constructor)) static void watch_forks(void) {
+static void harvest_at_exit(void) {
+    harvest(false);
+}
+
+// Registered at the first command, after the driver's own handlers, and so run while it is still whole.
+static void watch_process(void) {
     pthread_atfork(NULL, NULL, forget_in_child);
+    (void)atexit(harvest_at_exit);
 }
 
 void pending_add(Tally *tally, cl_command_queue queue, cl_event event, uint64_t enqueued) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_process);
     pthread_mutex_lock(&lock);
     if (count == room) {
         room = 2 * room + LEAST_BETWEEN_HARVESTS;

@@ -59,6 +59,15 @@ static cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event *events)
     return after_harvest(next.clWaitForEvents(count, events));
 }
 
+// Some programs wait by asking.
+static cl_int CL_API_CALL get_event_info(cl_event event, cl_event_info query, size_t room, void *value,
+                                         size_t *length) {
+    const cl_int status = next.clGetEventInfo(event, query, room, value, length);
+    const bool has_ended = status == CL_SUCCESS && value && query == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+                           *(cl_int *)value == CL_COMPLETE;
+    return has_ended ? after_harvest(status) : status;
+}
+
 static cl_int CL_API_CALL release_queue(cl_command_queue queue) {
     pending_harvest();
     return next.clReleaseCommandQueue(queue);
@@ -67,6 +76,7 @@ static cl_int CL_API_CALL release_queue(cl_command_queue queue) {
 void install_queues(Dispatch *table) {
     table->clCreateCommandQueue = create_queue;
     table->clCreateCommandQueueWithProperties = create_queue_with;
+    table->clGetEventInfo = get_event_info;
     table->clFinish = finish;
     table->clWaitForEvents = wait_for_events;
     table->clReleaseCommandQueue = release_queue;
