@@ -170,8 +170,7 @@ static void add_saved(Comparison *comparison, const Subject *subject, double une
 
 static void add_interleaved(Comparison *comparison, const Subject *subject) {
     const bool two = has_two_shapes(subject);
-    add_judgement(comparison, subject, judge_rounds(subject, comparison->standard, true),
-                  two ? "best" : NULL);
+    add_judgement(comparison, subject, judge_rounds(subject, comparison->standard, two), two ? "best" : NULL);
     if (two)
         add_judgement(comparison, subject, judge_rounds(subject, comparison->standard, false), "same");
 }

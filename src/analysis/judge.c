@@ -24,14 +24,6 @@ static double direction_of(const Subject *subject) {
     return result_more_is_better(subject->first[SIDE_NEW]) ? 1 : -1;
 }
 
-static void conclude(Judgement *judgement, const Subject *subject, Difference difference, double alpha,
-                     double threshold) {
-    judgement->change = difference.mean;
-    judgement->margin = difference_margin(difference, alpha);
-    judgement->verdict =
-        difference_verdict(direction_of(subject) * difference.mean, judgement->margin, threshold);
-}
-
 // Samples that follow each other share their noise, so a run's own interval is taken as one standard error
 // and not as two.
 static double variance_within(const json_t *result) {
@@ -76,9 +68,13 @@ Judgement judge_runs(const Subject *subject, Standard standard, double unexplain
     if (judgement.is_by_allowance) {
         const double seen = isfinite(difference.error) ? difference.error : 0;
         difference.error = fmax(sqrt(within + fmax(least, unexplained * unexplained)), seen);
-        difference.freedom = INFINITY;
+        // A machine that is seen to be noisy has heavy tails too: now and then one result moves by half.
+        difference.freedom = unexplained * unexplained > least ? 4 : INFINITY;
     }
-    conclude(&judgement, subject, difference, standard.alpha, standard.threshold);
+    judgement.change = difference.mean;
+    judgement.margin = difference_margin(difference, standard.alpha);
+    judgement.verdict =
+        difference_verdict(direction_of(subject) * judgement.change, judgement.margin, standard.threshold);
     return judgement;
 }
 
@@ -94,31 +90,52 @@ static double mean_logarithm(const GPtrArray *runs, size_t rounds) {
     return count > 0 ? sum / count : NAN;
 }
 
-static Judgement look(const Subject *subject, size_t rounds, bool best, double alpha, double threshold) {
+// The new side with one shape against the old with one, over the first `rounds` rounds.
+static Judgement look_at_shapes(const Subject *subject, size_t rounds, Side old_shape, Side new_shape,
+                                double alpha) {
+    const GPtrArray *old = subject->runs[SIDE_OLD][old_shape], *new = subject->runs[SIDE_NEW][new_shape];
     Judgement judgement = {.margin = INFINITY, .verdict = VERDICT_UNSURE};
-    const GPtrArray *runs[SIDES];
-    for (Side side = SIDE_OLD; side < SIDES; side++) {
-        const double gain = mean_logarithm(subject->runs[side][SIDE_NEW], rounds) -
-                            mean_logarithm(subject->runs[side][SIDE_OLD], rounds);
-        judgement.tuned_on[side] = best && direction_of(subject) * gain > 0 ? SIDE_NEW : SIDE_OLD;
-        runs[side] = subject->runs[side][judgement.tuned_on[side]];
-    }
     g_autofree double *differences = g_new(double, rounds + 1);
     size_t count = 0;
     for (size_t round = 1; round <= rounds; round++) {
-        differences[count] = logarithm_at(runs[SIDE_NEW], round) - logarithm_at(runs[SIDE_OLD], round);
+        differences[count] = logarithm_at(new, round) - logarithm_at(old, round);
         count += !isnan(differences[count]);
     }
     if (count == 0)
         return judgement;
-    conclude(&judgement, subject, difference_of_pairs(differences, count), alpha, threshold);
+    const Difference difference = difference_of_pairs(differences, count);
     // The two values lie about their common mean, so that their ratio is the estimate.
-    const double middle =
-        (mean_logarithm(runs[SIDE_OLD], rounds) + mean_logarithm(runs[SIDE_NEW], rounds)) / 2;
-    for (Side side = SIDE_OLD; side < SIDES; side++) {
-        judgement.values[side] = exp(middle + (side == SIDE_NEW ? 0.5 : -0.5) * judgement.change);
-        judgement.runs[side] = count;
+    const double middle = (mean_logarithm(old, rounds) + mean_logarithm(new, rounds)) / 2;
+    return (Judgement){.values = {exp(middle - difference.mean / 2), exp(middle + difference.mean / 2)},
+                       .runs = {count, count},
+                       .change = difference.mean,
+                       .margin = difference_margin(difference, alpha)};
+}
+
+// The gain of best over best is the greatest, over the new side's shapes, of the least over the old side's.
+// Its bounds are taken likewise, for noise may make the wrong shape seem a side's best.
+static Judgement look_at_best(const Subject *subject, size_t rounds, double alpha) {
+    const double direction = direction_of(subject);
+    Judgement best = {0};
+    double lowest = -INFINITY, highest = -INFINITY;
+    for (Side new_shape = SIDE_OLD; new_shape < SIDES; new_shape++) {
+        const Judgement first = look_at_shapes(subject, rounds, SIDE_OLD, new_shape, alpha / 2);
+        const Judgement second = look_at_shapes(subject, rounds, SIDE_NEW, new_shape, alpha / 2);
+        const double gains[] = {direction * first.change, direction * second.change};
+        lowest = fmax(lowest, fmin(gains[0] - first.margin, gains[1] - second.margin));
+        highest = fmax(highest, fmin(gains[0] + first.margin, gains[1] + second.margin));
+        if (new_shape == SIDE_OLD || fmin(gains[0], gains[1]) > direction * best.change)
+            best = gains[0] <= gains[1] ? first : second;
     }
+    best.margin = fmax(direction * best.change - lowest, highest - direction * best.change);
+    return best;
+}
+
+static Judgement look(const Subject *subject, size_t rounds, bool best, double alpha, double threshold) {
+    Judgement judgement = best ? look_at_best(subject, rounds, alpha)
+                               : look_at_shapes(subject, rounds, SIDE_OLD, SIDE_OLD, alpha);
+    judgement.verdict =
+        difference_verdict(direction_of(subject) * judgement.change, judgement.margin, threshold);
     return judgement;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     size_t runs[SIDES];
     double change, margin; // the logarithm of new over old, and its interval's half-width or INFINITY
     Verdict verdict;
-    Side tuned_on[SIDES]; // whose shapes the values are of
+
     bool is_by_allowance; // the margin rests on an allowance, for there were too few runs to measure noise
 } Judgement;
 

@@ -92,7 +92,8 @@ char *result_label(const json_t *result) {
     json_t *value;
     json_object_foreach (json_object_get(result, "params"), key, value) {
         g_autofree char *word = json_to_word(value);
-        g_string_append_printf(label, " %s", word);
+        g_string_append_printf(label, " %s%s%s", json_is_number(value) ? key : "",
+                               json_is_number(value) ? "=" : "", word);
     }
     return g_string_free(label, FALSE);
 }

@@ -45,7 +45,7 @@ Status result_status(const json_t *result);
 // The value and its interval. Without an interval, `low` and `high` are 0.
 Summary result_summary(const json_t *result);
 
-// The id and the values of the parameters: "transfer.write pinned".
+// The id and the parameters: "transfer.write pinned", "ilp width=4 chains=2".
 char *result_label(const json_t *result);
 
 bool result_more_is_better(const json_t *result);

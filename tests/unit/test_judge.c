@@ -14,7 +14,7 @@ static double disturbed(GRand *random, double drift) {
                (g_rand_double(random) < 0.1 ? 0.5 * g_rand_double(random) : 0));
 }
 
-// The new side is `factor` times as fast. Each side has two shapes, which are equally good.
+// The new side is `factor` times as fast. Each side has two shapes, one a little the better on both.
 static Verdict simulate(GRand *random, double factor, double threshold) {
     Subject subject = {0};
     double drift = 0;
@@ -24,7 +24,8 @@ static Verdict simulate(GRand *random, double factor, double threshold) {
             GPtrArray **runs = &subject.runs[i / SIDES][i % SIDES];
             *runs = *runs ? *runs : g_ptr_array_new_with_free_func((GDestroyNotify)json_delete);
             g_ptr_array_add(*runs, json_pack("{ss ss sf}", "status", "ok", "unit", "GB/s", "value",
-                                             (i / SIDES ? factor : 1) * disturbed(random, drift)));
+                                             (i / SIDES ? factor : 1) * (i % SIDES ? 1.04 : 1) *
+                                                 disturbed(random, drift)));
             subject.first[i / SIDES] = (*runs)->pdata[0];
         }
     }
