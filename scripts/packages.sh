@@ -1,6 +1,7 @@
 # Sourced by the other scripts: the packages that each needs, and installing those that are missing.
 # shellcheck shell=bash
 
+# shellcheck disable=SC2034 # the scripts that source this use it
 build_packages=(gcc libc6-dev make cmake pkg-config libglib2.0-dev libjansson-dev opencl-c-headers)
 
 has_opencl_loader() {
