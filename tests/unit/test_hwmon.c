@@ -1,21 +1,15 @@
 #include "hardware/hwmon.h"
-
-static void put(const char *path, const char *text) {
-    g_autofree char *full = g_build_filename(g_get_user_cache_dir(), path, NULL);
-    g_autofree char *folder = g_path_get_dirname(full);
-    g_mkdir_with_parents(folder, 0700);
-    g_assert_true(g_file_set_contents(full, text, -1, NULL));
-}
+#include "mock_files.h"
 
 static void test_a_gpus_sensors_are_found_by_its_address(void) {
     put("bus/pci/devices/0000:03:00.0/hwmon/hwmon4/name", "amdgpu\n");
     put("bus/pci/devices/0000:03:00.0/hwmon/hwmon4/freq1_input", "2304000000\n");
     put("bus/pci/devices/0000:03:00.0/hwmon/hwmon4/temp1_input", "61500\n");
     put("bus/pci/devices/0000:03:00.0/hwmon/hwmon4/power1_average", "187000000\n");
-    g_autofree char *folder = hwmon_of_gpu(g_get_user_cache_dir(), "0000:03:00.0");
+    g_autofree char *folder = hwmon_of_gpu(mock_root, "0000:03:00.0");
     const Reading reading = hwmon_read(folder);
     g_assert_true(reading.clock_mhz == 2304 && reading.temperature_c == 61.5 && reading.watts == 187);
-    g_assert_null(hwmon_of_gpu(g_get_user_cache_dir(), "0000:04:00.0"));
+    g_assert_null(hwmon_of_gpu(mock_root, "0000:04:00.0"));
 }
 
 static void test_a_cpus_sensors_are_told_from_others_by_name(void) {
@@ -24,14 +18,14 @@ static void test_a_cpus_sensors_are_told_from_others_by_name(void) {
     put("class/hwmon/hwmon1/name", "k10temp\n");
     put("class/hwmon/hwmon1/temp1_input", "72000\n");
     put("devices/system/cpu/cpu0/cpufreq/scaling_cur_freq", "3700000\n");
-    g_autofree char *folder = hwmon_of_cpu(g_get_user_cache_dir());
-    const Reading reading = hwmon_read_cpu(g_get_user_cache_dir(), folder);
+    g_autofree char *folder = hwmon_of_cpu(mock_root);
+    const Reading reading = hwmon_read_cpu(mock_root, folder);
     g_assert_true(reading.clock_mhz == 3700 && reading.temperature_c == 72 && reading.watts == 0);
 }
 
 int main(int count, char **arguments) {
-    g_test_init(&count, &arguments, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&count, &arguments, NULL);
     g_test_add_func("/hwmon/gpu", test_a_gpus_sensors_are_found_by_its_address);
     g_test_add_func("/hwmon/cpu", test_a_cpus_sensors_are_told_from_others_by_name);
-    return g_test_run();
+    return run_tests_on_mock_files();
 }
