@@ -116,4 +116,4 @@ def test_a_refused_run_leaves_an_earlier_output_alone():
 
 def test_an_unusable_dump_folder_is_refused():
     Path("file").touch()
-    assert "--dump" in refusal("--dump", "file/folder")
+    assert "can't create the folder file/folder" in refusal("--dump", "file/folder")

@@ -5,17 +5,15 @@
 #define ROUTINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 typedef ulong Wide;
+#define rotate_left(x, bits) rotate(x, bits##u)
 #else
 #define ROUTINE static
 #define UNROLLED
 typedef uint64_t Wide;
+#define rotate_left(x, bits) ((x) << (bits) | (x) >> (32 - (bits)))
 #endif
 
 enum { STATE_WORDS = 16, ROUTINES = 5 };
-
-ROUTINE unsigned rotate_left(unsigned x, int bits) {
-    return x << bits | x >> (32 - bits);
-}
 
 // Rounds of adding, rotating and xoring, as in hashes and ciphers: long straight lines of integer code.
 ROUTINE void scramble(unsigned *x, unsigned salt) {
