@@ -41,7 +41,6 @@ static const struct {
     size_t offset, size;
 } numbers[] = {
     FIELD(CL_DEVICE_TYPE, type),
-    FIELD(CL_DEVICE_VENDOR_ID, vendor_id),
     FIELD(CL_DEVICE_MAX_COMPUTE_UNITS, compute_units),
     FIELD(CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_mhz),
     FIELD(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, float_lanes),

@@ -11,7 +11,7 @@ typedef struct {
     unsigned platform_index, index;
     char *name, *vendor, *platform, *driver, *version, *extensions;
     cl_device_type type;
-    cl_uint vendor_id, compute_units, clock_mhz, float_lanes;
+    cl_uint compute_units, clock_mhz, float_lanes;
     cl_ulong memory_bytes, largest_buffer, cache_bytes, local_bytes;
     size_t largest_group;
     cl_bool unified_memory;

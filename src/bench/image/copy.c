@@ -1,5 +1,6 @@
 // image.copy. The data always goes from a buffer through the image to another buffer; one leg is timed.
 #include "bench/image/canvas.h"
+#include "bench/round_trip.h"
 
 typedef struct {
     Canvas canvas;
@@ -33,20 +34,6 @@ static void copy(Trial *trial, bool to_image) {
         command_from_image(trial->scope, trial->queue, band, state->target);
 }
 
-static void stage(Trial *trial) {
-    if (trial_is(trial, "to", "buffer"))
-        copy(trial, true);
-}
-
-static void launch(Trial *trial) {
-    copy(trial, trial_is(trial, "to", "image"));
-}
-
-static void collect(Trial *trial) {
-    if (trial_is(trial, "to", "image"))
-        copy(trial, false);
-}
-
 static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     const CopyState *state = trial->state;
     outputs[0] = pattern_output(trial, "image", state->target, NULL, state->table);
@@ -70,9 +57,8 @@ const Benchmark image_copy = {
     .unsupported = canvas_unsupported,
     .prepare = prepare,
     .configure = configure,
-    .stage = stage,
-    .launch = launch,
-    .collect = collect,
+    .variant = &(const RoundTrip){"to", "image", copy},
+    ROUND_TRIP_CALLBACKS,
     .work = pattern_bytes_moved,
     .outputs = outputs,
 };

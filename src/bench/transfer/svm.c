@@ -1,6 +1,7 @@
 // transfer.svm. The data always goes from the host to shared virtual memory and back; one leg is timed.
 #include "base/text.h"
 #include "bench/pattern.h"
+#include "bench/round_trip.h"
 
 typedef struct {
     const uint32_t *table;
@@ -41,20 +42,6 @@ static void copy(Trial *trial, bool writes) {
                      trial->size.items * sizeof(uint32_t));
 }
 
-static void stage(Trial *trial) {
-    if (trial_is(trial, "direction", "read"))
-        copy(trial, true);
-}
-
-static void launch(Trial *trial) {
-    copy(trial, trial_is(trial, "direction", "write"));
-}
-
-static void collect(Trial *trial) {
-    if (trial_is(trial, "direction", "write"))
-        copy(trial, false);
-}
-
 static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     const SvmState *state = trial->state;
     outputs[0] = pattern_output(trial, "host", NULL, state->target, state->table);
@@ -77,9 +64,8 @@ const Benchmark transfer_svm = {
     .unsupported = unsupported,
     .prepare = prepare,
     .configure = configure,
-    .stage = stage,
-    .launch = launch,
-    .collect = collect,
+    .variant = &(const RoundTrip){"direction", "write", copy},
+    ROUND_TRIP_CALLBACKS,
     .work = pattern_bytes_moved,
     .outputs = outputs,
 };
