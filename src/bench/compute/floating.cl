@@ -24,7 +24,12 @@ typedef VECTOR(double) Reals;
 
 kernel void chains(CHAIN_PARAMETERS) {
     const Reals factor = to_reals((VECTOR(int))minus_one);
+#if BITS == 64
+    // A GPU's registers can't supply three doubles as fast as it multiplies them. Literals take no register.
+    const Reals first = 1, second = 2;
+#else
     const Reals first = to_reals((VECTOR(int))one), second = to_reals((VECTOR(int))two);
+#endif
     Reals x[CHAINS];
     EACH_CHAIN x[chain] = to_reals(start_of(chain));
 
