@@ -1,7 +1,7 @@
 """What is particular to the application kernels; test_benchmarks.py holds them to the faults."""
 
 import pytest
-from harness import benchmark_ids, cldyno
+from harness import AS_A_GPU, benchmark_ids, cldyno, tiny
 
 
 @pytest.mark.parametrize("benchmark_id", benchmark_ids("app"))
@@ -23,3 +23,20 @@ def test_the_share_is_of_the_roofline_that_this_run_measured():
     assert place["share"] == pytest.approx(reduce["value"] / bandwidth["value"], rel=1e-4)
     with open("table.txt") as table:
         assert f"{place['share']:.0%} of the roofline" in table.read()
+
+
+@pytest.mark.parametrize(
+    ("faults", "status"),
+    [
+        # Of four tiles, the last one, two or all four are sliced.
+        ({"units": 3}, "ok"),
+        ({"units": 2}, "ok"),
+        ({"units": 64}, "ok"),
+        ({"launch": "half"}, "wrong"),
+        ({"launch": "skip", "every": 3}, "wrong"),
+        ({"source": "sum += parts", "becomes": "sum = parts", "units": 3}, "wrong"),
+    ],
+)
+def test_a_gpus_gemm_adds_up_its_sliced_tiles(faults, status):
+    run = tiny("app.gemm", faults=faults | {"type": AS_A_GPU["type"]}, exits=int(status == "wrong"))
+    assert [result["status"] for result in run.results] == [status, status, "unsupported"]

@@ -5,11 +5,12 @@
 #include <float.h>
 #include <math.h>
 
-enum { SIDE = 16, LEAST_STAGED_GROUP = 128, FIRST_OF_B = 1 << 28, FIRST_OF_VECTOR = 1 << 29 };
+enum { SIDE = 16, LEAST_STAGED_GROUP = 128, MOST_SLICES = 8, HIGHEST_BAND = 16 };
+enum { FIRST_OF_B = 1 << 28, FIRST_OF_VECTOR = 1 << 29 };
 
 typedef struct {
-    cl_mem a, b, c;
-    cl_kernel fill, gemm;
+    cl_mem a, b, c, parts;
+    cl_kernel fill, gemm, add_slices;
     uint64_t m, n, k;
     bool is_filled;
 } GemmState;
@@ -65,7 +66,7 @@ static void prepare(Trial *trial) {
     narrow_space(trial);
     // On a CPU, lines whose length is a power of two would all fall in a few sets of its caches.
     uint64_t n = app_by_scale(trial, on_matrix_units(trial) ? 128 : 64, is_staged(trial) ? 2048 : 1152, 8192);
-    const uint64_t granted = trial_grant(trial, n * n * real_bytes(trial), 3, 1);
+    const uint64_t granted = trial_grant(trial, n * n * real_bytes(trial), is_staged(trial) ? 4 : 3, 1);
     while (n * n * real_bytes(trial) > granted)
         n = (n - 1) / 256 * 256;
     state->m = trial->settings->tiny ? 2 * n : n;
@@ -74,7 +75,13 @@ static void prepare(Trial *trial) {
     state->a = scope_buffer(trial->scope, CL_MEM_READ_WRITE, state->m * state->k * real_bytes(trial));
     state->b = scope_buffer(trial->scope, CL_MEM_READ_WRITE, n * state->k * real_bytes(trial));
     state->c = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, state->m * n * real_bytes(trial));
+    if (is_staged(trial))
+        state->parts = app_zeroed_buffer(trial, state->m * n * real_bytes(trial));
     trial->working_set = ((state->m + n) * state->k + state->m * n) * real_bytes(trial);
+}
+
+static uint64_t width_of(const Trial *trial) {
+    return MIN((is_staged(trial) ? 16 : 64) / real_bytes(trial), (uint64_t)trial_axis(trial, "columns"));
 }
 
 static void configure(Trial *trial) {
@@ -88,13 +95,17 @@ static void configure(Trial *trial) {
         (is_staged(trial) &&
          (group < LEAST_STAGED_GROUP || staged_bytes > trial->device->local_bytes || spills)))
         scope_fail(trial->scope, ERROR_SHAPE, "the tile doesn't suit the device");
-    const uint64_t width = MIN((is_staged(trial) ? 16 : 64) / real_bytes(trial), columns);
+    int band = HIGHEST_BAND;
+    while (band > 1 && state->m % (band * height * rows))
+        band /= 2;
     g_autofree char *options =
-        g_strdup_printf("-DDOUBLE=%d -DSTAGED=%d -DWIDTH=%d -DNVIDIA=%d -DMMA=%d", is_double(trial),
-                        is_staged(trial), (int)width, trial->device->nvidia_capability > 0,
+        g_strdup_printf("-DDOUBLE=%d -DSTAGED=%d -DWIDTH=%d -DBAND=%d -DNVIDIA=%d -DMMA=%d", is_double(trial),
+                        is_staged(trial), (int)width_of(trial), band, trial->device->nvidia_capability > 0,
                         on_matrix_units(trial) ? trial->device->nvidia_capability : 0);
     state->gemm = trial_kernel(trial, "gemm", "%s", options);
     state->fill = trial_kernel(trial, "fill", "%s", options);
+    if (is_staged(trial))
+        state->add_slices = trial_kernel(trial, "add_slices", "%s", options);
 }
 
 static void stage(Trial *trial) {
@@ -110,12 +121,34 @@ static float alpha_of(const Trial *trial) {
     return 1 + (float)(trial->seed % 61) / 64;
 }
 
+// The tiles go round the compute units, and those of the last round are sliced so that all have a share.
+static void launch_staged(Trial *trial, uint64_t items) {
+    const GemmState *state = trial->state;
+    const uint64_t group = trial_axis(trial, "group"), tiles = items / group;
+    const uint64_t sliced = (tiles - 1) % MAX(trial->device->compute_units, 1) + 1, whole = tiles - sliced;
+    uint64_t slices = MOST_SLICES;
+    while (sliced * slices > tiles || state->k % (slices * trial_axis(trial, "depth")))
+        slices /= 2;
+    trial_enqueue(trial, state->gemm, (whole + sliced * slices) * group,
+                  ARGUMENTS(ARG_BUFFER(state->c), ARG_BUFFER(state->a), ARG_BUFFER(state->b),
+                            ARG_UINT(state->m), ARG_UINT(state->n), ARG_UINT(state->k),
+                            ARG_FLOAT(alpha_of(trial)), ARG_BUFFER(state->parts), ARG_UINT(whole),
+                            ARG_UINT(slices)));
+    trial_enqueue(trial, state->add_slices, state->m * state->n / tiles * sliced / width_of(trial),
+                  ARGUMENTS(ARG_BUFFER(state->c), ARG_BUFFER(state->parts), ARG_UINT(state->n),
+                            ARG_UINT(whole), ARG_UINT(slices)));
+}
+
 static void launch(Trial *trial) {
     const GemmState *state = trial->state;
-    trial_enqueue(
-        trial, state->gemm, state->m * state->n / trial_axis(trial, "rows") / trial_axis(trial, "columns"),
-        ARGUMENTS(ARG_BUFFER(state->c), ARG_BUFFER(state->a), ARG_BUFFER(state->b), ARG_UINT(state->m),
-                  ARG_UINT(state->n), ARG_UINT(state->k), ARG_FLOAT(alpha_of(trial))));
+    const uint64_t items = state->m * state->n / trial_axis(trial, "rows") / trial_axis(trial, "columns");
+    if (is_staged(trial))
+        launch_staged(trial, items);
+    else
+        trial_enqueue(trial, state->gemm, items,
+                      ARGUMENTS(ARG_BUFFER(state->c), ARG_BUFFER(state->a), ARG_BUFFER(state->b),
+                                ARG_UINT(state->m), ARG_UINT(state->n), ARG_UINT(state->k),
+                                ARG_FLOAT(alpha_of(trial))));
 }
 
 static double work(const Trial *trial) {

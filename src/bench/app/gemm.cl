@@ -120,23 +120,51 @@ INLINE void store(global Reals *c, uint pitch, Reals sums[ROWS][COLUMN_VECTORS],
 }
 #endif
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-gemm(global Reals *c, global const Reals *a, global const Reals *b, uint m, uint n, uint k, float alpha) {
+#define TILE_LINES (HEIGHT * ROWS)
+
+// Tiles are numbered down each column of a band, BAND tiles high, so those under way share lines of A and B
+// in the cache. That spares the memory, and the power it saves keeps the clock up.
+INLINE uint row_of(uint tile, uint pitch) {
+    return tile / (pitch / B_LINE * BAND) * BAND + tile % BAND;
+}
+
+INLINE uint column_of(uint tile, uint pitch) {
+    return tile / BAND % (pitch / B_LINE);
+}
+
+INLINE uint corner_of(uint tile, uint pitch) {
+    return row_of(tile, pitch) * TILE_LINES * pitch + column_of(tile, pitch) * B_LINE;
+}
+
+// The first groups take a whole tile each. The last tiles are too few to keep the device busy, so each is cut
+// into `slices` along k, whose products go to `parts`, a matrix like C.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void gemm(global Reals *c, global const Reals *a,
+                                                                    global const Reals *b, uint m, uint n,
+                                                                    uint k, float alpha, global Reals *parts,
+                                                                    uint whole_tiles, uint slices) {
     local Reals staged_a[2][DEPTH * A_LINE], staged_b[2][DEPTH * B_LINE];
     const uint own = get_local_id(0), a_pitch = m / WIDTH, b_pitch = n / WIDTH;
-    const uint top = get_group_id(0) / (b_pitch / B_LINE) * A_LINE,
-               left = get_group_id(0) % (b_pitch / B_LINE) * B_LINE;
+    uint tile = get_group_id(0), place = tile;
+    if (tile >= whole_tiles) {
+        place -= whole_tiles;
+        tile = whole_tiles + place / slices;
+        k /= slices;
+        a += place % slices * k * a_pitch;
+        b += place % slices * k * b_pitch;
+        c = parts;
+    }
     Reals sums[ROWS][COLUMN_VECTORS], next_a[SHARE(A_LINE)], next_b[SHARE(B_LINE)];
     EACH(row, ROWS) EACH(column, COLUMN_VECTORS) sums[row][column] = 0;
-    a += top;
-    b += left;
+    a += row_of(tile, b_pitch) * A_LINE;
+    b += column_of(tile, b_pitch) * B_LINE;
     FETCH(next_a, a, A_LINE, a_pitch);
     FETCH(next_b, b, B_LINE, b_pitch);
-    for (uint done = 0, turn = 0; done < k; done += DEPTH, turn ^= 1) {
+    // NVIDIA's compiler makes 2% faster code of counting down.
+    for (uint left = k, turn = 0; left; left -= DEPTH, turn ^= 1) {
         STAGE(staged_a[turn], next_a, A_LINE);
         STAGE(staged_b[turn], next_b, B_LINE);
         // The last round fetches its own lines again, which is cheaper than a branch.
-        const uint advance = done + DEPTH < k ? DEPTH : 0;
+        const uint advance = left > DEPTH ? DEPTH : 0;
         a += advance * a_pitch;
         b += advance * b_pitch;
         FETCH(next_a, a, A_LINE, a_pitch);
@@ -146,6 +174,16 @@ gemm(global Reals *c, global const Reals *a, global const Reals *b, uint m, uint
         barrier(CLK_LOCAL_MEM_FENCE);
         multiply(sums, staged_a[turn], staged_b[turn], own);
     }
-    store(c + top * WIDTH * b_pitch + left, b_pitch, sums, alpha, own);
+    store(c + corner_of(place, b_pitch), b_pitch, sums, alpha, own);
+}
+
+// A work-item for each vector of the sliced tiles.
+kernel void add_slices(global Reals *c, global const Reals *parts, uint n, uint whole_tiles, uint slices) {
+    const uint id = get_global_id(0), pitch = n / WIDTH, sliced = id / (TILE_LINES * B_LINE);
+    const uint within = id / B_LINE % TILE_LINES * pitch + id % B_LINE;
+    Reals sum = 0;
+    for (uint slice = 0; slice < slices; slice++)
+        sum += parts[corner_of(sliced * slices + slice, pitch) + within];
+    c[corner_of(whole_tiles + sliced, pitch) + within] = sum;
 }
 #endif
