@@ -109,4 +109,8 @@ void trial_enqueue(Trial *trial, cl_kernel kernel, uint64_t items, const Argumen
 void trial_enqueue_groups(Trial *trial, cl_kernel kernel, uint64_t groups, size_t group,
                           const Argument *arguments);
 
+// The same as trial_enqueue for a kernel that is neither first nor last in the timed work. It gets no event,
+// which would hold up the next kernel for microseconds.
+void trial_enqueue_between(Trial *trial, cl_kernel kernel, uint64_t items, const Argument *arguments);
+
 void trial_log(const Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -57,10 +57,15 @@ static void clear_sums(Trial *trial) {
 
 static void launch_reduce(Trial *trial) {
     const SumsState *state = trial->state;
-    for (uint64_t repeat = 0; repeat < trial->size.iterations; repeat++)
-        trial_enqueue(trial, state->reduce, state->words / 4 / trial_axis(trial, "loads"),
-                      ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->in),
-                                ARG_UINT(pattern_shift(trial) / 4), ARG_UINT(repeat)));
+    const uint64_t items = state->words / 4 / trial_axis(trial, "loads");
+    for (uint64_t repeat = 0; repeat < trial->size.iterations; repeat++) {
+        const Argument *arguments = ARGUMENTS(ARG_BUFFER(state->out), ARG_BUFFER(state->in),
+                                              ARG_UINT(pattern_shift(trial) / 4), ARG_UINT(repeat));
+        if (repeat == 0 || repeat + 1 == trial->size.iterations)
+            trial_enqueue(trial, state->reduce, items, arguments);
+        else
+            trial_enqueue_between(trial, state->reduce, items, arguments);
+    }
 }
 
 static uint32_t whole_sum(const Trial *trial, G_GNUC_UNUSED uint64_t repeat) {
