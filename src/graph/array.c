@@ -17,8 +17,15 @@ bool array_check_room(uint64_t bytes, GError **error) {
     return bytes < LARGE_BYTES || with_margin <= memory_available() || refuse(with_margin, error);
 }
 
+// A large array and malloc's header fill whole huge pages. Linux aligns such a block, and so can move it
+// without splitting them.
+static uint64_t block_bytes(uint64_t count, size_t size) {
+    const uint64_t bytes = MAX(count, 1) * size, huge_page = 2 * MIB, header = 64;
+    return bytes < LARGE_BYTES ? bytes : (bytes + header + huge_page - 1) / huge_page * huge_page - header;
+}
+
 void *array_new(uint64_t count, size_t size, GError **error) {
-    const uint64_t bytes = MAX(count, 1) * size;
+    const uint64_t bytes = block_bytes(count, size);
     if (!array_check_room(bytes, error))
         return NULL;
     void *array = g_try_malloc0(bytes);
@@ -30,7 +37,7 @@ void *array_new(uint64_t count, size_t size, GError **error) {
 }
 
 bool array_resize(void *address, uint64_t old_count, uint64_t count, size_t size, GError **error) {
-    const uint64_t bytes = MAX(count, 1) * size, growth = count > old_count ? (count - old_count) * size : 0;
+    const uint64_t bytes = block_bytes(count, size), growth = count > old_count ? (count - old_count) * size : 0;
     if (!array_check_room(growth, error))
         return false;
     void *array;
