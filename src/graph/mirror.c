@@ -1,7 +1,9 @@
 #include "graph/mirror.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "graph/array.h"
+#include "graph/spread.h"
 #include <string.h>
 
 // Moves the rows apart, last first, to leave gaps[v] places after each. gaps[v] becomes the first of them.
@@ -19,29 +21,64 @@ static void spread_rows(Graph *graph, uint32_t *gaps) {
     graph->arcs *= 2;
 }
 
-// Only higher vertices fill a row's gap, so it is still empty when the row's turn comes. Each reverse waits
-// on memory twice, for its row's gap and then for its place, so both are fetched some rows ahead.
+enum { ROWS_AT_ONCE = 1 << 18, BATCH = 256, STRIPE = 1024, MOST_THREADS = 4 };
+
+typedef struct {
+    Graph *graph;
+    uint32_t *gaps;
+    uint32_t first_row, rows, *ends; // of those rows' own arcs
+    uint32_t threads;
+} Filling;
+
+typedef struct {
+    uint32_t from, arc;
+} Arc;
+
+// Each reverse waits on memory twice, for its row's gap and then for its place. In a batch the waits overlap.
+static void add_reverses(const Filling *filling, const Arc *batch, size_t count) {
+    uint32_t *targets = filling->graph->targets, places[BATCH];
+    double *weights = filling->graph->weights;
+    for (size_t i = 0; i < count; i++)
+        places[i] = filling->gaps[targets[batch[i].arc]]++;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&targets[places[i]], 1);
+        if (weights)
+            __builtin_prefetch(&weights[places[i]], 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        targets[places[i]] = batch[i].from;
+        if (weights)
+            weights[places[i]] = weights[batch[i].arc];
+    }
+}
+
+// Every thread reads all the arcs in order, and reverses those that lead into its own stripes of rows.
+static void fill_stripes(void *data, int thread) {
+    const Filling filling = *(Filling *)data;
+    const uint32_t *offsets = filling.graph->offsets + filling.first_row, *targets = filling.graph->targets;
+    Arc batch[BATCH] = {0};
+    size_t count = 0;
+    for (uint32_t row = 0; row < filling.rows; row++)
+        for (uint32_t arc = offsets[row]; arc < filling.ends[row]; arc++) {
+            batch[count] = (Arc){filling.first_row + row, arc};
+            count += targets[arc] / STRIPE % filling.threads == (uint32_t)thread;
+            if (count == BATCH) {
+                add_reverses(&filling, batch, count);
+                count = 0;
+            }
+        }
+    add_reverses(&filling, batch, count);
+}
+
+// Only higher vertices fill a row's gap, so when the row's turn comes it still begins where its arcs end.
 static void fill_gaps(Graph *graph, uint32_t *gaps) {
-    enum { ROWS_AHEAD = 8, ARCS_AHEAD = 8 };
-    const uint32_t *offsets = graph->offsets;
-    uint32_t *targets = graph->targets;
-    double *weights = graph->weights;
-    for (uint32_t vertex = 0; vertex < graph->vertices; vertex++) {
-        const uint32_t near = MIN(vertex + ROWS_AHEAD, graph->vertices - 1),
-                       far = MIN(near + ROWS_AHEAD, graph->vertices - 1);
-        for (uint32_t arc = offsets[far]; arc < MIN(gaps[far], offsets[far] + ARCS_AHEAD); arc++)
-            __builtin_prefetch(&gaps[targets[arc]]);
-        for (uint32_t arc = offsets[near]; arc < MIN(gaps[near], offsets[near] + ARCS_AHEAD); arc++) {
-            __builtin_prefetch(&targets[gaps[targets[arc]]]);
-            if (weights)
-                __builtin_prefetch(&weights[gaps[targets[arc]]]);
-        }
-        for (uint32_t arc = offsets[vertex], end = gaps[vertex]; arc < end; arc++) {
-            const uint32_t reverse = gaps[targets[arc]]++;
-            targets[reverse] = vertex;
-            if (weights)
-                weights[reverse] = weights[arc];
-        }
+    const int threads = spread_threads(graph->arcs);
+    Filling filling = {graph, gaps, .threads = MIN(threads, MOST_THREADS)};
+    for (; filling.first_row < graph->vertices; filling.first_row += ROWS_AT_ONCE) {
+        filling.rows = MIN(ROWS_AT_ONCE, graph->vertices - filling.first_row);
+        filling.ends = g_memdup2(gaps + filling.first_row, filling.rows * sizeof *gaps);
+        parallel_for((int)filling.threads, fill_stripes, &filling);
+        g_free(filling.ends);
     }
 }
 

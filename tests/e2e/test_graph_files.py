@@ -156,6 +156,14 @@ def test_a_file_of_many_blocks_and_batches_with_a_hub():
     assert graph["weights"] == lightest(edges, directed=True)
 
 
+def test_an_undirected_graph_that_is_large_enough_for_threads():
+    chance, vertices = random.Random(2), 300_000
+    edges = [(chance.randint(1, vertices), chance.randint(1, vertices), i % 7) for i in range(530_000)]
+    header = f"%%MatrixMarket matrix coordinate integer symmetric\n{vertices} {vertices} {len(edges)}\n"
+    graph = read("g.mtx", header + "".join(f"{row} {column} {weight}\n" for row, column, weight in edges))
+    assert list(graph["weights"].items()) == sorted(lightest(edges, directed=False).items())
+
+
 def test_a_line_of_many_blocks():
     leaves = 60_000
     graph = read(
