@@ -18,9 +18,9 @@ def names(results):
     return {(result["id"], *sorted(result["params"].items())) for result in results}
 
 
-@pytest.mark.parametrize("name", ["format-1-run", "format-1-compare", "format-1-ab", "format-1-trace"])
-def test_it_opens_whole(name):
-    document = unpack(name)
+@pytest.mark.parametrize("kind", ["run", "compare", "ab", "trace", "graph", "study", "fleet"])
+def test_it_opens_whole(kind):
+    document = unpack(f"format-1-{kind}")
     assert cldyno("report", "old.json", "--json").document == document
     for layout in ("text", "markdown", "html"):
         assert "pthread-skylake-avx512" in cldyno("report", "old.json", "--format", layout).stdout
