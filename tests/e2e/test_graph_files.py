@@ -147,6 +147,32 @@ def test_random_graphs_come_back(write):
             assert graph["duplicates"] == len(sample.edges) - graph["loops"] - kept
 
 
+@pytest.mark.parametrize(
+    ("header", "lead"),
+    [
+        ("source target weight", ""),
+        ("p sp 9 6", "a "),
+        ("%%MatrixMarket matrix coordinate real general\n9 9 6", ""),
+    ],
+)
+def test_the_quick_way_through_plain_rows_changes_no_graph_or_message(header, lead):
+    ids, odd_ids = list("123456789"), ["0", "10", "3.0", "-1", str(2**64 - 1), str(2**64), "2 2"]
+    weights, odd_weights = ["1", "2.5", "-4", "1e2", ".5"], ["2,5", "1,250", "inf", "x", "1 1", "#"]
+    exits = set()
+    for seed in range(60):
+        chance = random.Random(seed)
+        columns = [ids * 20 + odd_ids, ids * 20 + odd_ids, weights * 20 + odd_weights]
+        rows = [lead + " ".join(map(chance.choice, columns)) for _ in range(chance.choice([6, 6, 6, 7]))]
+        outcomes = []
+        for end in ["\n", " \n"]:  # a row that ends with a blank isn't plain
+            Path("g.txt").write_text(f"{header}\n{end.join(rows)}{end}")
+            process = subprocess.run([BUILD / "tests/print_graph", "g.txt"], capture_output=True)
+            outcomes.append((process.returncode, process.stdout, process.stderr.replace(b" '", b"'")))
+        assert outcomes[0] == outcomes[1], seed
+        exits.add(process.returncode)
+    assert exits == {0, 2}
+
+
 def test_a_file_of_many_blocks_and_batches_with_a_hub():
     chance = random.Random(1)
     edges = [

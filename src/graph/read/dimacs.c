@@ -1,6 +1,7 @@
 // The DIMACS challenges' format: "p sp VERTICES ARCS", then "a FROM TO WEIGHT" for each arc. The colouring
 // challenge has "p edge" and "e FROM TO" for undirected edges, and PACE leaves the letter out.
 #include "graph/read/formats.h"
+#include "graph/read/plain.h"
 
 typedef struct {
     uint64_t vertices, edges;
@@ -42,6 +43,17 @@ static bool read_arc(Reader *reader, Problem *problem, Cells *cells, bool is_dir
            reader_add(reader, from, to, weight);
 }
 
+// The first arc, and one too many, are left to read_arc.
+static bool add_if_plain(Reader *reader, const Problem *problem, Span line) {
+    Edge edge;
+    double weight;
+    return reader->edges.count > 0 && reader->edges.count < problem->edges &&
+           line.start[0] == (problem->is_directed ? 'a' : 'e') && line.start[1] == ' ' &&
+           plain_edge(reader, (Span){line.start + 2, line.end}, problem->vertices, problem->is_weighted,
+                      &edge, &weight) &&
+           reader_add(reader, edge.from, edge.to, weight);
+}
+
 Graph *read_dimacs(Reader *reader) {
     reader->origin.format = "DIMACS";
     Problem problem = {0};
@@ -49,6 +61,8 @@ Graph *read_dimacs(Reader *reader) {
         return NULL;
     while (reader_next(reader)) {
         const Span line = reader->lines.line;
+        if (add_if_plain(reader, &problem, line))
+            continue;
         Cells whole = cells_of_any(line), rest = whole;
         Span letter = line;
         cells_next(&rest, &letter);

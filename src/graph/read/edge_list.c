@@ -3,6 +3,7 @@
 #include "graph/read/columns.h"
 #include "graph/read/formats.h"
 #include "graph/read/graphalytics.h"
+#include "graph/read/plain.h"
 
 // Sets apart the ids of a bipartite graph's second side while it is read.
 #define SECOND_SIDE ((uint64_t)1 << 63)
@@ -32,36 +33,49 @@ static bool read_type(EdgeList *list, Span type) {
            lines_fail(&list->reader->lines, "directed and undirected edges are mixed");
 }
 
-static bool read_row(EdgeList *list) {
+static bool read_cells(EdgeList *list, Row *row) {
     Reader *reader = list->reader;
     const Columns *columns = &list->columns;
     Cells cells = cells_of(reader->lines.line, columns->separator);
-    Span row[MOST_COLUMNS];
-    const size_t count = cells_split(&cells, row, columns->most);
+    Span spans[MOST_COLUMNS];
+    const size_t count = cells_split(&cells, spans, columns->most);
     if (cells.has_open_quote)
         return lines_fail(&reader->lines, "a quote isn't closed on its line");
     if (count < columns->fewest || count > columns->most)
         return lines_fail(&reader->lines, "'%s' has %zu %s, where the lines above have %zu",
                           span_shown(reader->lines.line).text, count, count == 1 ? "column" : "columns",
                           columns->most);
-    uint64_t from, to;
-    double weight = 1;
-    if (!reader_whole(reader, row[columns->from], "a vertex id", &from) ||
-        !reader_whole(reader, row[columns->to], "a vertex id", &to) ||
-        (columns->weight != NO_COLUMN &&
-         !reader_weight(reader, row[columns->weight], cells.separator, &weight)) ||
-        (columns->type != NO_COLUMN && !read_type(list, row[columns->type])))
+    row->weight = 1;
+    return reader_whole(reader, spans[columns->from], "a vertex id", &row->from) &&
+           reader_whole(reader, spans[columns->to], "a vertex id", &row->to) &&
+           (columns->weight == NO_COLUMN ||
+            reader_weight(reader, spans[columns->weight], cells.separator, &row->weight)) &&
+           (columns->type == NO_COLUMN || read_type(list, spans[columns->type]));
+}
+
+static bool read_if_plain(const EdgeList *list, Row *row) {
+    const Columns *columns = &list->columns;
+    const bool is_weighted = columns->weight != NO_COLUMN;
+    return columns->from == 0 && columns->to == 1 && (!is_weighted || columns->weight == 2) &&
+           columns->type == NO_COLUMN && columns->fewest <= 2U + is_weighted &&
+           plain_row(list->reader, list->reader->lines.line, columns->separator, is_weighted, row);
+}
+
+static bool read_row(EdgeList *list) {
+    Reader *reader = list->reader;
+    Row row = {0};
+    if (!read_if_plain(list, &row) && !read_cells(list, &row))
         return false;
     if (list->preamble->is_bipartite) {
-        if ((from | to) >= SECOND_SIDE)
+        if ((row.from | row.to) >= SECOND_SIDE)
             return lines_fail(&reader->lines, "the ids of a bipartite graph must be below 2^63");
-        to |= SECOND_SIDE;
+        row.to |= SECOND_SIDE;
     }
     // The ends stand in for the real ones, and say only whether it is a loop.
-    if (!reader_add(reader, 0, from != to, weight))
+    if (!reader_add(reader, 0, row.from != row.to, row.weight))
         return false;
-    list->parsing->ids[list->parsing->count++] = from;
-    list->parsing->ids[list->parsing->count++] = to;
+    list->parsing->ids[list->parsing->count++] = row.from;
+    list->parsing->ids[list->parsing->count++] = row.to;
     return true;
 }
 

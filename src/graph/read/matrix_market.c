@@ -1,6 +1,7 @@
 // Matrix Market (Boisvert, Pozo and Remington, 1996): a banner, the sizes, then the entries. The entry in row
 // i and column j is an arc from i to j.
 #include "graph/read/formats.h"
+#include "graph/read/plain.h"
 
 typedef struct {
     bool is_dense, is_pattern, is_symmetric, is_skew;
@@ -63,18 +64,24 @@ static Edge next_in_array(const Matrix *matrix, Edge place) {
     return (Edge){matrix->is_symmetric || matrix->is_skew ? place.to + 1 + matrix->is_skew : 0, place.to + 1};
 }
 
-static bool read_entry(Reader *reader, const Matrix *matrix, Edge place) {
+static bool read_cells(Reader *reader, const Matrix *matrix, Edge *place, double *weight) {
     Cells cells = matrix->is_dense ? cells_of(reader->lines.line, BLANKS) : cells_of_any(reader->lines.line);
     Span words[3];
     const size_t count = cells_split(&cells, words, 3),
                  wanted = matrix->is_dense ? 1 : 3 - matrix->is_pattern;
     if (count > wanted)
         return lines_fail(&reader->lines, "there are %zu numbers where the banner allows %zu", count, wanted);
-    if (!matrix->is_dense && !(reader_vertex(reader, words[0], matrix->size, &place.from) &&
-                               reader_vertex(reader, words[1], matrix->size, &place.to)))
+    if (!matrix->is_dense && !(reader_vertex(reader, words[0], matrix->size, &place->from) &&
+                               reader_vertex(reader, words[1], matrix->size, &place->to)))
         return false;
+    return matrix->is_pattern || reader_weight(reader, words[wanted - 1], cells.separator, weight);
+}
+
+static bool read_entry(Reader *reader, const Matrix *matrix, Edge place) {
     double weight = 1;
-    if (!matrix->is_pattern && !reader_weight(reader, words[wanted - 1], cells.separator, &weight))
+    const bool is_plain = !matrix->is_dense && plain_edge(reader, reader->lines.line, matrix->size,
+                                                          !matrix->is_pattern, &place, &weight);
+    if (!is_plain && !read_cells(reader, matrix, &place, &weight))
         return false;
     if (matrix->is_dense && weight == 0)
         return true;

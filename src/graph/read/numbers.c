@@ -108,13 +108,17 @@ __attribute__((noinline)) static bool whole_from_real(const char *start, const c
     return real < 1e11 || real < pow(10, digits);
 }
 
-bool number_whole(Span cell, uint64_t *whole) {
+const char *number_digits(Span text, uint64_t *whole) {
     *whole = 0;
-    const char *at = take_digits(cell.start, MIN(cell.end, cell.start + SAFE_DIGITS), whole);
-    for (; at < cell.end && g_ascii_isdigit(*at); at++)
+    const char *at = take_digits(text.start, MIN(text.end, text.start + SAFE_DIGITS), whole);
+    for (; at < text.end && g_ascii_isdigit(*at); at++)
         if (__builtin_mul_overflow(*whole, 10, whole) || __builtin_add_overflow(*whole, *at - '0', whole))
-            return false;
-    return at == cell.end ? at > cell.start : whole_from_real(cell.start, cell.end, whole);
+            return NULL;
+    return at > text.start ? at : NULL;
+}
+
+bool number_whole(Span cell, uint64_t *whole) {
+    return number_digits(cell, whole) == cell.end || whole_from_real(cell.start, cell.end, whole);
 }
 
 bool number_may_be_grouped(Span cell) {
