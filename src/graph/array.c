@@ -37,7 +37,8 @@ void *array_new(uint64_t count, size_t size, GError **error) {
 }
 
 bool array_resize(void *address, uint64_t old_count, uint64_t count, size_t size, GError **error) {
-    const uint64_t bytes = block_bytes(count, size), growth = count > old_count ? (count - old_count) * size : 0;
+    const uint64_t bytes = block_bytes(count, size),
+                   growth = count > old_count ? (count - old_count) * size : 0;
     if (!array_check_room(growth, error))
         return false;
     void *array;
