@@ -11,9 +11,9 @@ FOLDED_LOOP = {
 }
 
 
-def measure(*selectors, **options):
+def measure(selector, **options):
     """At full size, since tiny launches are too short to judge a timer or a loop by."""
-    return cldyno("--json", "--time", 1.5 * len(selectors), *selectors, **options)
+    return cldyno("--json", "--time", 1.5, selector, **options)
 
 
 @pytest.mark.parametrize(
@@ -51,8 +51,10 @@ def test_a_loop_folded_to_its_right_answer_is_wrong():
     "events", ["zero", "equal", "reversed", "coarse", "fast", "slow", "unavailable", "refused"]
 )
 def test_bad_event_times_give_way_to_the_hosts_clock(events):
-    run = measure("memory.local", "launch.dispatch", faults={"events": events, "match": "-DROWS"})
-    local, dispatch = run.results
+    faults = {"events": events, "match": "-DROWS"}
+    # In separate runs, or on a slow machine the first would spend the second's time.
+    run = measure("memory.local", faults=faults)
+    local, dispatch = run.result, cldyno("--json", "launch.dispatch", faults=faults).result
     assert local["details"]["timer"] == "host"
     assert any(note.startswith("timed by the host's clock: ") for note in local["notes"])
     assert dispatch["status"] == "unsupported"
