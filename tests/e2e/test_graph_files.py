@@ -167,10 +167,15 @@ def test_the_quick_way_through_plain_rows_changes_no_graph_or_message(header, le
         for end in ["\n", " \n"]:  # a row that ends with a blank isn't plain
             Path("g.txt").write_text(f"{header}\n{end.join(rows)}{end}")
             process = subprocess.run([BUILD / "tests/print_graph", "g.txt"], capture_output=True)
+            # A message may quote the row, with that blank.
             outcomes.append((process.returncode, process.stdout, process.stderr.replace(b" '", b"'")))
         assert outcomes[0] == outcomes[1], seed
         exits.add(process.returncode)
     assert exits == {0, 2}
+
+
+def test_an_exponent_cannot_round_an_overlong_id():
+    assert "line 2: a vertex id must be a whole number" in refusal("g.txt", f"1 2\n{10**20 + 1}e-10 3\n")
 
 
 def test_a_file_of_many_blocks_and_batches_with_a_hub():

@@ -118,7 +118,10 @@ const char *number_digits(Span text, uint64_t *whole) {
 }
 
 bool number_whole(Span cell, uint64_t *whole) {
-    return number_digits(cell, whole) == cell.end || whole_from_real(cell.start, cell.end, whole);
+    const char *end = number_digits(cell, whole);
+    if (!end && cell.start < cell.end && g_ascii_isdigit(*cell.start))
+        return false; // too many digits, which an exponent would only round away
+    return end == cell.end || whole_from_real(cell.start, cell.end, whole);
 }
 
 bool number_may_be_grouped(Span cell) {

@@ -3,8 +3,7 @@
 
 #include "graph/read/lines.h"
 
-// Reads the digits that `text` begins with. Returns their end, or NULL if there are none or they pass 2^64
-// - 1.
+// Reads the digits that `text` begins with. Returns their end, or NULL if there are none or they overflow.
 const char *number_digits(Span text, uint64_t *whole);
 
 // From 0 to 2^64 - 1. It may be spelled as a real, "7.0" or "1e+05", if no digit was lost that way.
