@@ -193,10 +193,12 @@ static bool take_samples(Trial *trial, Native *native, double seconds, double st
         return turns_sample(trial, samples);
     if (trial->request->effort.samples > 0)
         return sampler_take(&workload, trial->size, (size_t)trial->request->effort.samples, samples);
-    // A CPU's clock has long risen by the end of the launches that found the size.
-    const bool is_warm = device_is_cpu(trial->device) && trial->is_calibrated;
-    return (is_warm ? sampler_run_warm : sampler_run)(&workload, trial->size, seconds * (native ? 2 : 1),
-                                                      samples);
+    seconds *= native ? 2 : 1;
+    if (trial->calibrated_seconds == 0)
+        return sampler_run(&workload, trial->size, seconds, samples);
+    // A CPU's clock has long risen by now, so there a quicker launch would only be noise.
+    return sampler_run_after(&workload, trial->size, seconds,
+                             device_is_cpu(trial->device) ? 0 : trial->calibrated_seconds, samples);
 }
 
 static bool is_set_by_board(Resource bound) {

@@ -31,14 +31,18 @@ static bool launch(Stopwatch *watch, Size size, Timing *timing) {
     return true;
 }
 
-static bool warm_up(Stopwatch *watch, Size size, double seconds) {
-    double best = INFINITY;
+static bool is_quicker(Timing timing, double best) {
+    return timing.host < best * (1 - TIGHT_MARGIN);
+}
+
+// `best` is the time of the quickest launch so far, or infinity.
+static bool warm_up(Stopwatch *watch, Size size, double seconds, double best) {
     // The first launch, which may compile or fault pages in, is never a sample, whatever the budget.
     for (int settled = 0; settled < SETTLED_LAUNCHES && (isinf(best) || seconds_used(watch) < seconds);) {
         Timing timing;
         if (!launch(watch, size, &timing))
             return false;
-        settled = timing.host < best * (1 - TIGHT_MARGIN) ? 0 : settled + 1;
+        settled = is_quicker(timing, best) ? 0 : settled + 1;
         best = fmin(best, timing.host);
     }
     return true;
@@ -51,9 +55,12 @@ bool sampler_take(const Workload *workload, Size size, size_t count, Samples *sa
     return true;
 }
 
+// Adds to the samples that there are.
 static bool sample_until_tight(Stopwatch *watch, Size size, double seconds, Samples *samples) {
     double durations[SAMPLER_MOST_SAMPLES];
-    for (samples->count = 0; samples->count < SAMPLER_MOST_SAMPLES;) {
+    for (size_t i = 0; i < samples->count; i++)
+        durations[i] = samples->timings[i].host;
+    while (samples->count < SAMPLER_MOST_SAMPLES) {
         Timing *timing = &samples->timings[samples->count];
         if (!launch(watch, size, timing))
             return false;
@@ -67,14 +74,25 @@ static bool sample_until_tight(Stopwatch *watch, Size size, double seconds, Samp
     return true;
 }
 
-bool sampler_run(const Workload *workload, Size size, double seconds, Samples *samples) {
-    Stopwatch watch = {workload, workload->now(), .most_checking = seconds};
-    return warm_up(&watch, size, seconds / 3) && sample_until_tight(&watch, size, seconds, samples);
+static bool warm_up_and_sample(Stopwatch *watch, Size size, double seconds, double best, Samples *samples) {
+    samples->count = 0;
+    return warm_up(watch, size, seconds / 3, best) && sample_until_tight(watch, size, seconds, samples);
 }
 
-bool sampler_run_warm(const Workload *workload, Size size, double seconds, Samples *samples) {
+bool sampler_run(const Workload *workload, Size size, double seconds, Samples *samples) {
+    Stopwatch watch = {workload, workload->now(), .most_checking = seconds};
+    return warm_up_and_sample(&watch, size, seconds, INFINITY, samples);
+}
+
+bool sampler_run_after(const Workload *workload, Size size, double seconds, double best, Samples *samples) {
     // Warming up seldom takes less than this, so as many samples are taken.
     static const double WARM_UP_SHARE = 0.2;
     Stopwatch watch = {workload, workload->now(), .most_checking = seconds};
+    Timing *first = &samples->timings[0];
+    if (!launch(&watch, size, first))
+        return false;
+    if (is_quicker(*first, best))
+        return warm_up_and_sample(&watch, size, seconds, first->host, samples);
+    samples->count = 1;
     return sample_until_tight(&watch, size, seconds * (1 - WARM_UP_SHARE), samples);
 }

@@ -18,5 +18,6 @@ bool sampler_take(const Workload *workload, Size size, size_t count, Samples *sa
 // SUMMARY_MIN_SAMPLES.
 bool sampler_run(const Workload *workload, Size size, double seconds, Samples *samples);
 
-// The same for a workload that is warm already. It saves the share of `seconds` that warming up would take.
-bool sampler_run_warm(const Workload *workload, Size size, double seconds, Samples *samples);
+// The same after launches of this size, of which the quickest took `best` seconds. Unless the next beats
+// that, they have warmed the device, and the share of `seconds` for doing so is saved.
+bool sampler_run_after(const Workload *workload, Size size, double seconds, double best, Samples *samples);

@@ -55,9 +55,9 @@ struct Trial {
     // The engine's own.
     Allowance allowance;
     uint64_t granted_bytes;
-    bool is_calibrated;    // its size was found by launches, and so has been run
-    bool is_settled;       // the search is over, and has found the shape and the size
-    bool needs_host_clock; // in turns, the other side has no event times that it can use
+    double calibrated_seconds; // the quickest of the launches that found its size, or 0 if none did
+    bool is_settled;           // the search is over, and has found the shape and the size
+    bool needs_host_clock;     // in turns, the other side has no event times that it can use
     struct {
         Shape shape;
         int candidate;

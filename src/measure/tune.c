@@ -326,13 +326,13 @@ static void find_size(Trial *trial, double launch_seconds) {
         }
     }
     Size size = {0};
-    Timing timing;
+    Timing timing = {0};
     bool scales = true;
     if (calibrate(&workload, limits, launch_seconds, &size, &timing) && trial->benchmark->loops &&
         calibrate_check_scaling(&workload, limits, size, timing, &scales) && !scales)
         report_constant_time(trial);
     trial->size = size;
-    trial->is_calibrated = true;
+    trial->calibrated_seconds = timing.host;
 }
 
 // Three groups and three iterations are the least that tell a first, a middle and a last apart.

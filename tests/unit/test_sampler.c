@@ -45,13 +45,23 @@ static void test_a_warm_workload_gets_its_samples_in_less_time(void) {
     const size_t after_warming_up = sample(device, 0.15).count;
     const double start = simulated_now();
     Samples samples;
-    g_assert_true(sampler_run_warm(&workload, (Size){1, 1}, 0.15, &samples));
+    g_assert_true(sampler_run_after(&workload, (Size){1, 1}, 0.15, 0.01, &samples));
     g_assert_cmpuint(samples.count, >=, after_warming_up);
     g_assert_cmpfloat(simulated_now() - start, <, 0.14);
 }
 
 static void test_warming_up_outlasts_a_rising_clock(void) {
     g_assert_cmpfloat(sample((SimulatedDevice){.slow_launches = 20}, 10).timings[0].host, ==, 0.01);
+}
+
+static void test_earlier_launches_dont_warm_a_clock_that_still_rises(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    SimulatedDevice device = {.random = random, .lanes = 1, .iteration = 0.01, .slow_launches = 20};
+    const Workload workload = simulated_workload(&device);
+    Samples earlier, samples;
+    g_assert_true(sampler_take(&workload, (Size){1, 1}, 2, &earlier));
+    g_assert_true(sampler_run_after(&workload, (Size){1, 1}, 10, earlier.timings[1].host, &samples));
+    g_assert_cmpfloat(samples.timings[0].host, ==, 0.01);
 }
 
 static EventVerdict judge(double host, double device, double tick) {
@@ -79,5 +89,6 @@ int main(int count, char **arguments) {
     g_test_add_func("/sampler/warm-up", test_warming_up_outlasts_a_rising_clock);
     g_test_add_func("/timer/verdicts", test_event_times_are_held_against_the_host);
     g_test_add_func("/sampler/warm", test_a_warm_workload_gets_its_samples_in_less_time);
+    g_test_add_func("/sampler/still-rising", test_earlier_launches_dont_warm_a_clock_that_still_rises);
     return g_test_run();
 }
