@@ -164,8 +164,10 @@ INLINE void for_each_arc(Work *work, const StepContext *context, Visit own, uint
     // A few visits, none of them a hub's, are done sooner without the scan.
     const uint lanes = 8, lane = get_local_id(0);
     const bool are_few = holders <= GROUP / lanes;
-    visit_arcs(work, context, are_few ? context->shared->visits[lane / lanes] : no_arcs(), lane % lanes,
-               lanes);
+    // PoCL miscompiles this call inside a branch, so there it is always made, if need be with no arcs.
+    if (are_few || IS_POCL)
+        visit_arcs(work, context, are_few ? context->shared->visits[lane / lanes] : no_arcs(), lane % lanes,
+                   lanes);
     if (are_few)
         return;
 #endif

@@ -45,9 +45,15 @@ INLINE void append(List list, local LocalList *local_list, uint item) {
         list.items[place] = item;
 }
 
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define IS_POCL 1
+#else
+#define IS_POCL 0
+#endif
+
 // A signalled change usually waits for the step's end. But there, right after a loop with a barrier, PoCL 6
 // and 7 would send all work-items the way that the first goes.
-#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__NVPTX__)
+#if IS_POCL && !defined(__NVPTX__)
 #define SIGNALS_AT_ONCE 1
 #else
 #define SIGNALS_AT_ONCE 0
