@@ -30,12 +30,12 @@ INLINE int cell_index(int3 cell, int3 cells) {
     return (cell.z * cells.y + cell.y) * cells.x + cell.x;
 }
 
-// The LANES work-items that share an atom take its neighbours in turn, and each loads four entries at once.
-// Such a block is followed by the next atom's, so a warp reads consecutive words.
+// Each of the LANES work-items that share an atom loads four entries of its list at once. Such a block is
+// followed by the next atom's, so a warp reads consecutive words.
 #define BLOCK (4 * LANES)
 
 INLINE uint list_index(uint atoms, uint atom, uint entry) {
-    return (entry / BLOCK * atoms + atom) * BLOCK + entry % LANES * 4 + entry / LANES % 4;
+    return (entry / BLOCK * atoms + atom) * BLOCK + entry % BLOCK;
 }
 
 INLINE uint sum_of_bits(float4 numbers) {
@@ -94,20 +94,48 @@ INLINE Beside beside(int cell, float place, int cells, float box) {
     return found;
 }
 
+// A work-item's part in making an atom's list. Every store to the list is a request to the cache of its own,
+// so it holds neighbours back until it has four.
+typedef struct {
+    global uint *lists;
+    local uint *length;
+    uint atoms, atom, held_count;
+    uint4 held; // the newest first
+} Listing;
+
+INLINE void list_neighbour(Listing *listing, uint neighbour) {
+    listing->held = (uint4)(neighbour, listing->held.xyz);
+    listing->held_count = (listing->held_count + 1) % 4;
+    if (listing->held_count > 0)
+        return;
+    const uint entry = atomic_add(listing->length, 4);
+    if (entry < LIST_ROOM)
+        *(global uint4 *)(listing->lists + list_index(listing->atoms, listing->atom, entry)) = listing->held;
+}
+
+// This must wait until the atom's other work-items have listed their fours, which need aligned places.
+INLINE void list_the_rest(Listing listing) {
+    const uint first = atomic_add(listing.length, listing.held_count);
+    for (uint entry = first; entry < min(first + listing.held_count, (uint)LIST_ROOM); entry++) {
+        listing.lists[list_index(listing.atoms, listing.atom, entry)] = listing.held.x;
+        listing.held = listing.held.yzwx;
+    }
+}
+
 // Lists those of up to 32 members, which lie SEEKERS apart, that are within reach. Most aren't, so it marks
 // them first, in a loop without branches.
-INLINE void list_members(global uint *lists, local uint *length, global const uint4 *members, int count,
-                         uint atoms, uint atom, float3 place, float reach) {
+INLINE void list_members(Listing *listing, global const uint4 *members, int count, float3 place,
+                         float reach) {
     uint marks = 0;
     for (int i = 0; i < count; i++) {
         const uint4 other = members[i * SEEKERS];
-        marks = 2 * marks + ((square(place - as_float3(other.xyz)) < reach * reach) & (other.w != atom));
+        marks =
+            2 * marks + ((square(place - as_float3(other.xyz)) < reach * reach) & (other.w != listing->atom));
     }
-    for (uint entry = marks ? atomic_add(length, count_bits(marks)) : 0; marks; entry++) {
+    while (marks) {
         const int bit = 31 - clz(marks);
         marks ^= 1u << bit;
-        if (entry < LIST_ROOM)
-            lists[list_index(atoms, atom, entry)] = members[(count - 1 - bit) * SEEKERS].w;
+        list_neighbour(listing, members[(count - 1 - bit) * SEEKERS].w);
     }
 }
 
@@ -127,6 +155,7 @@ kernel void list(global uint *restrict lengths, global uint *restrict lists,
     const float reach = wanted == atom ? salt.reach : 0.0f;
     const float3 box = VECTOR(float3, salt.box), place = wrapped(ions[atom].xyz, box);
     const int3 cells = VECTOR(int3, salt.cells), home = cell_of(place, box, cells);
+    Listing listing = {lists, length, salt.atoms, atom, 0, (uint4)(0)};
     bool overflowed = false;
     for (int row = 0; row < 9; row++) {
         const Beside z = beside(home.z + row / 3 - 1, place.z, cells.z, box.z);
@@ -137,11 +166,13 @@ kernel void list(global uint *restrict lengths, global uint *restrict lists,
             const uint population = min(populations[cell], (uint)CELL_ROOM);
             overflowed |= population < populations[cell];
             for (uint slot = seeker; slot < population; slot += 32 * SEEKERS)
-                list_members(lists, length, members + cell * CELL_ROOM + slot,
-                             min((population - slot + SEEKERS - 1) / SEEKERS, 32u), salt.atoms, atom,
+                list_members(&listing, members + cell * CELL_ROOM + slot,
+                             min((population - slot + SEEKERS - 1) / SEEKERS, 32u),
                              (float3)(x.place, y.place, z.place), reach);
         }
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    list_the_rest(listing);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (wanted != atom)
