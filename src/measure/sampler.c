@@ -7,8 +7,9 @@
 // Sampling stops early once the median's interval is within this share of it.
 static const double TIGHT_MARGIN = 0.005;
 
-// A few samples can agree by luck, so stopping early takes more than the minimum.
+// A few samples can agree by luck, so stopping with fewer than this many takes a much closer agreement.
 enum { SAMPLES_BEFORE_STOPPING = 8 };
+static const double TIGHT_MARGIN_OF_FEW = 0.001;
 
 // The rate has settled when this many launches in a row fail to beat the best by TIGHT_MARGIN.
 enum { SETTLED_LAUNCHES = 2 };
@@ -65,10 +66,10 @@ static bool sample_until_tight(Stopwatch *watch, Size size, double seconds, Samp
         if (!launch(watch, size, timing))
             return false;
         durations[samples->count++] = timing->host;
-        if (samples->count >= SUMMARY_MIN_SAMPLES && seconds_used(watch) >= seconds)
-            break;
-        if (samples->count >= SAMPLES_BEFORE_STOPPING &&
-            summary_margin(summarise(durations, samples->count)) <= TIGHT_MARGIN)
+        const double wanted = samples->count < SAMPLES_BEFORE_STOPPING ? TIGHT_MARGIN_OF_FEW : TIGHT_MARGIN;
+        if (samples->count >= SUMMARY_MIN_SAMPLES &&
+            (seconds_used(watch) >= seconds ||
+             summary_margin(summarise(durations, samples->count)) <= wanted))
             break;
     }
     return true;

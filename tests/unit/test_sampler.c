@@ -15,7 +15,8 @@ static Samples sample(SimulatedDevice device, double seconds) {
 }
 
 static void test_steady_samples_stop_early(void) {
-    g_assert_cmpuint(sample((SimulatedDevice){0}, 10).count, <, 10);
+    g_assert_cmpuint(sample((SimulatedDevice){0}, 10).count, ==, SUMMARY_MIN_SAMPLES);
+    g_assert_cmpuint(sample((SimulatedDevice){.noise = 0.005}, 10).count, ==, 8);
 }
 
 static void test_noisy_samples_use_the_budget_and_no_more(void) {
