@@ -15,15 +15,43 @@ enum { MOST_SHARED_FREEDOM = 6 };
 // Among fewer rounds, those that trimming sets aside may be all that shows how much processes differ.
 enum { LEAST_ROUNDS_TO_TRIM = 10 };
 
+// What leading adds to the difference in every other round, from the first on, and takes from it in the rest.
+// It is 0 unless those two sets lie further apart than either is wide, which chance hardly ever brings about.
+static double worth_of_lead(const double *differences, size_t count) {
+    double middles[2], least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
+    g_autofree double *half = g_new(double, count);
+    for (size_t parity = 0; parity < 2; parity++) {
+        size_t used = 0;
+        for (size_t i = parity; i < count; i += 2) {
+            half[used++] = differences[i];
+            least[parity] = fmin(least[parity], differences[i]);
+            most[parity] = fmax(most[parity], differences[i]);
+        }
+        middles[parity] = summarise(half, used).median;
+    }
+    const double gap = fmax(least[0] - most[1], least[1] - most[0]);
+    return gap > fmax(most[0] - least[0], most[1] - least[1]) ? (middles[0] - middles[1]) / 2 : 0;
+}
+
+// The lead cancels in the mean, but would pass for noise, and so put off a verdict for hundreds of rounds.
+static Evidence trimmed_evidence(const double *differences, size_t count) {
+    const double lead = worth_of_lead(differences, count);
+    g_autofree double *levelled = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        levelled[i] = differences[i] - (i % 2 ? -lead : lead);
+    const Difference trimmed = difference_of_pairs(levelled, count);
+    const double squares = (double)count * trimmed.error * trimmed.error * trimmed.freedom,
+                 freedom = trimmed.freedom - (lead != 0);
+    return (Evidence){count, trimmed.mean, {squares / freedom, freedom}};
+}
+
 Evidence sequential_evidence(const double *differences, size_t count, double least_variance) {
     const double n = (double)count;
     Evidence evidence = {count,
                          summary_mean(differences, count),
                          {summary_squared_deviations(differences, count) / fmax(n - 1, 1), n - 1}};
-    if (count >= LEAST_ROUNDS_TO_TRIM) {
-        const Difference trimmed = difference_of_pairs(differences, count);
-        evidence = (Evidence){count, trimmed.mean, {n * trimmed.error * trimmed.error, trimmed.freedom}};
-    }
+    if (count >= LEAST_ROUNDS_TO_TRIM)
+        evidence = trimmed_evidence(differences, count);
     evidence.noise.variance = fmax(evidence.noise.variance, least_variance);
     return evidence;
 }

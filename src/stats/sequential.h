@@ -23,8 +23,8 @@ typedef struct {
     Noise noise;
 } Evidence;
 
-// From each round's difference. The variance is never taken to be below `least_variance`, which is what the
-// launches within a round show. `count` is at least 1.
+// From each round's difference, in their order. The variance is never taken to be below `least_variance`,
+// which is what the launches within a round show. `count` is at least 1.
 Evidence sequential_evidence(const double *differences, size_t count, double least_variance);
 
 // What the noises of like results say about any one of them. It has the fewer degrees of freedom, the less

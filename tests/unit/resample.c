@@ -1,7 +1,7 @@
 // For bench/ab_trials.py: resample FILE PERCENT EXPERIMENTS ROUNDS. It makes experiments of a saved
 // comparison's rounds, and prints how many raised a false alarm at that threshold. Rounds are drawn with
-// replacement, each with its sides exchanged or not by a coin, so the noise is as recorded and no change is
-// real.
+// replacement, and their sides exchanged where that makes the lead alternate, as it does in `ab`. So the
+// noise is as recorded, either side is as likely to be called the new one, and no change is real.
 #include "analysis/compare/judge.h"
 #include <math.h>
 #include <stdio.h>
@@ -27,6 +27,18 @@ static void add_round(MatchedResult *to, const MatchedResult *from, size_t round
     }
 }
 
+// Adds the round that lies that share of the way through those in which the result was measured.
+static void draw_round(MatchedResult *to, const MatchedResult *from, double share, bool is_exchanged) {
+    const Runs recorded = from->runs[SIDE_NEW][SIDE_OLD];
+    auto_list LIST_OF(size_t) rounds = {0};
+    for (size_t round = 1; round < recorded.count; round++)
+        if (runs_at(recorded, round))
+            list_add(&rounds, round);
+    const size_t place = (size_t)(share * (double)rounds.count);
+    if (place < rounds.count)
+        add_round(to, from, rounds.items[place], is_exchanged ^ (place % 2));
+}
+
 // Counts the result's verdicts, of which it has two if it has two shapes.
 static void tally(const MatchedResult *matched, Criteria criteria, int counts[VERDICT_COUNT]) {
     for (int best = 0; best <= has_two_shapes(matched); best++)
@@ -34,8 +46,7 @@ static void tally(const MatchedResult *matched, Criteria criteria, int counts[VE
 }
 
 // As in `ab`, a round measures what is undecided, and all is judged after every round.
-static bool raises_alarm(const DevicePair *recorded, size_t recorded_rounds, Criteria criteria, int rounds,
-                         GRand *random) {
+static bool raises_alarm(const DevicePair *recorded, Criteria criteria, int rounds, GRand *random) {
     const size_t count = recorded->results.count;
     g_autofree MatchedResult *results = g_new0(MatchedResult, count);
     g_autofree bool *is_decided = g_new0(bool, count);
@@ -48,11 +59,10 @@ static bool raises_alarm(const DevicePair *recorded, size_t recorded_rounds, Cri
     }
     bool has_alarm = false, is_open = true;
     for (int round = 1; round <= rounds && is_open; round++) {
-        const size_t drawn = (size_t)g_rand_int_range(random, 1, (int)recorded_rounds + 1);
-        const bool is_exchanged = g_rand_boolean(random);
+        const double share = g_rand_double(random);
         for (size_t i = 0; i < count; i++)
             if (!is_decided[i])
-                add_round(&results[i], recorded->results.items[i], drawn, is_exchanged);
+                draw_round(&results[i], recorded->results.items[i], share, round % 2 == 0);
         g_autoptr(Peers) peers = peers_new(&pair);
         criteria.peers = peers;
         has_alarm = is_open = false;
@@ -89,8 +99,7 @@ int main(int count, char **arguments) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int alarms = 0;
     for (long left = strtol(arguments[3], NULL, 10); left > 0; left--)
-        alarms += raises_alarm(&judged, (size_t)document->comparison.rounds.value, criteria,
-                               (int)strtol(arguments[4], NULL, 10), random);
+        alarms += raises_alarm(&judged, criteria, (int)strtol(arguments[4], NULL, 10), random);
     printf("%d\n", alarms);
     g_free(judged.results.items);
     return 0;

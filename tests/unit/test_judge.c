@@ -115,6 +115,27 @@ static void test_same_is_said_only_within_the_threshold(void) {
     g_assert_cmpint(wrong, <=, ALPHA * EXPERIMENTS);
 }
 
+// On an H100, the sort of the side that leads a round can be 3.3% quicker.
+static Verdict verdict_with_lead(GRand *random, double change, size_t rounds) {
+    double differences[MOST_ROUNDS];
+    for (size_t i = 0; i < rounds; i++)
+        differences[i] = change + (i % 2 ? 0.033 : -0.033) + 0.002 * normal(random);
+    const Evidence evidence = sequential_evidence(differences, rounds, 0);
+    return sequential_verdict(evidence.mean, sequential_margin(evidence, (Noise){0}, ALPHA),
+                              sequential_margin(evidence, (Noise){0}, SEQUENTIAL_SHARE_FOR_CHANGE * ALPHA),
+                              0.02, rounds);
+}
+
+static void test_the_lead_is_neither_a_change_nor_noise(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    for (size_t rounds = 1; rounds <= MOST_ROUNDS; rounds++) {
+        g_assert_cmpint(verdict_with_lead(random, 0, rounds), ==,
+                        rounds < 10 ? VERDICT_UNSURE : VERDICT_SAME);
+        g_assert_cmpint(verdict_with_lead(random, -0.04, rounds), ==,
+                        rounds < 10 ? VERDICT_UNSURE : VERDICT_WORSE);
+    }
+}
+
 static void test_only_results_that_agree_share_much(void) {
     const Noise alike[] = {{1, 4}, {1.3, 4}, {0.8, 4}, {1.1, 4}},
                 apart[] = {{1, 4}, {100, 4}, {1e4, 4}, {1e6, 4}};
@@ -196,6 +217,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/judge/false-alarms", test_under_one_comparison_in_100_raises_a_false_alarm);
     g_test_add_func("/judge/power", test_a_small_change_is_found_alone_in_few_rounds);
     g_test_add_func("/judge/same", test_same_is_said_only_within_the_threshold);
+    g_test_add_func("/judge/lead", test_the_lead_is_neither_a_change_nor_noise);
     g_test_add_func("/judge/sharing", test_only_results_that_agree_share_much);
     g_test_add_func("/judge/forecast", test_the_forecast_is_when_the_margin_will_do);
     g_test_add_func("/judge/pairs", test_pairs_cancel_a_clock_that_steps);
