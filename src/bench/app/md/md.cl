@@ -94,48 +94,32 @@ INLINE Beside beside(int cell, float place, int cells, float box) {
     return found;
 }
 
-// A work-item's part in making an atom's list. Every store to the list is a request to the cache of its own,
-// so it holds neighbours back until it has four.
-typedef struct {
-    global uint *lists;
-    local uint *length;
-    uint atoms, atom, held_count;
-    uint4 held; // the newest first
-} Listing;
-
-INLINE void list_neighbour(Listing *listing, uint neighbour) {
-    listing->held = (uint4)(neighbour, listing->held.xyz);
-    listing->held_count = (listing->held_count + 1) % 4;
-    if (listing->held_count > 0)
-        return;
-    const uint entry = atomic_add(listing->length, 4);
-    if (entry < LIST_ROOM)
-        *(global uint4 *)(listing->lists + list_index(listing->atoms, listing->atom, entry)) = listing->held;
-}
-
-// This must wait until the atom's other work-items have listed their fours, which need aligned places.
-INLINE void list_the_rest(Listing listing) {
-    const uint first = atomic_add(listing.length, listing.held_count);
-    for (uint entry = first; entry < min(first + listing.held_count, (uint)LIST_ROOM); entry++) {
-        listing.lists[list_index(listing.atoms, listing.atom, entry)] = listing.held.x;
-        listing.held = listing.held.yzwx;
-    }
+// Whether a row of cells lies beyond the reach of an atom that is at `within` in its own cell.
+INLINE bool is_out_of_reach(int row, float3 within, float3 side, float reach) {
+    const float y = row % 3 == 0 ? within.y : row % 3 == 2 ? side.y - within.y : 0.0f;
+    const float z = row / 3 == 0 ? within.z : row / 3 == 2 ? side.z - within.z : 0.0f;
+    return y * y + z * z > reach * reach;
 }
 
 // Lists those of up to 32 members, which lie SEEKERS apart, that are within reach. Most aren't, so it marks
-// them first, in a loop without branches.
-INLINE void list_members(Listing *listing, global const uint4 *members, int count, float3 place,
-                         float reach) {
+// them first, in a loop without branches. Each store to the list is a request of its own to the cache, so the
+// last `*taken % 4` neighbours stay in `held`, newest first, until there are four.
+INLINE void list_members(global uint *lists, local uint *length, global const uint4 *members, int count,
+                         uint atoms, uint atom, float3 place, float reach, uint4 *held, uint *taken) {
     uint marks = 0;
     for (int i = 0; i < count; i++) {
         const uint4 other = members[i * SEEKERS];
-        marks =
-            2 * marks + ((square(place - as_float3(other.xyz)) < reach * reach) & (other.w != listing->atom));
+        marks = 2 * marks + ((square(place - as_float3(other.xyz)) < reach * reach) & (other.w != atom));
     }
     while (marks) {
         const int bit = 31 - clz(marks);
         marks ^= 1u << bit;
-        list_neighbour(listing, members[(count - 1 - bit) * SEEKERS].w);
+        *held = (uint4)(members[(count - 1 - bit) * SEEKERS].w, (*held).xyz);
+        if (++*taken % 4 == 0) {
+            const uint four = atomic_add(length, 4) / 4;
+            if (four < LIST_ROOM / 4)
+                ((global uint4 *)lists)[(four / LANES * atoms + atom) * LANES + four % LANES] = *held;
+        }
     }
 }
 
@@ -155,24 +139,31 @@ kernel void list(global uint *restrict lengths, global uint *restrict lists,
     const float reach = wanted == atom ? salt.reach : 0.0f;
     const float3 box = VECTOR(float3, salt.box), place = wrapped(ions[atom].xyz, box);
     const int3 cells = VECTOR(int3, salt.cells), home = cell_of(place, box, cells);
-    Listing listing = {lists, length, salt.atoms, atom, 0, (uint4)(0)};
     bool overflowed = false;
+    uint4 held = 0;
+    uint taken = 0;
     for (int row = 0; row < 9; row++) {
         const Beside z = beside(home.z + row / 3 - 1, place.z, cells.z, box.z);
         const Beside y = beside(home.y + row % 3 - 1, place.y, cells.y, box.y);
+        const float3 side = box / convert_float3(cells);
+        if (is_out_of_reach(row, place - side * convert_float3(home), side, reach))
+            continue;
         UNROLL for (int along = -1; along <= 1; along++) {
             const Beside x = beside(home.x + along, place.x, cells.x, box.x);
             const int cell = cell_index((int3)(x.cell, y.cell, z.cell), cells);
             const uint population = min(populations[cell], (uint)CELL_ROOM);
             overflowed |= population < populations[cell];
             for (uint slot = seeker; slot < population; slot += 32 * SEEKERS)
-                list_members(&listing, members + cell * CELL_ROOM + slot,
-                             min((population - slot + SEEKERS - 1) / SEEKERS, 32u),
-                             (float3)(x.place, y.place, z.place), reach);
+                list_members(lists, length, members + cell * CELL_ROOM + slot,
+                             min((population - slot + SEEKERS - 1) / SEEKERS, 32u), salt.atoms, atom,
+                             (float3)(x.place, y.place, z.place), reach, &held, &taken);
         }
     }
+    // The fours need aligned places, so what is still held comes after all of them.
     barrier(CLK_LOCAL_MEM_FENCE);
-    list_the_rest(listing);
+    for (uint i = 0, entry = atomic_add(length, taken % 4); i < taken % 4; i++, entry++, held = held.yzwx)
+        if (entry < LIST_ROOM)
+            lists[list_index(salt.atoms, atom, entry)] = held.x;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (wanted != atom)
@@ -223,14 +214,20 @@ kernel void advance(global float4 *restrict moved, global float4 *restrict veloc
     const uint stride = salt.atoms * LANES;
     lists += atom * LANES + lane;
     uint4 next = *lists;
+    // A launch is too short for ions to stray far from the box, so this far in, no near one is an image.
+    const bool is_inside = all(own.xyz > 1.2f * salt.reach) && all(own.xyz < box - 1.2f * salt.reach);
     for (uint entry = BLOCK; entry < listed + BLOCK; entry += BLOCK) {
         const float4 others[4] = {ions[next.x], ions[next.y], ions[next.z], ions[next.w]};
         lists += stride;
         if (entry < listed)
             next = *lists;
+        float3 apart[4];
+        UNROLL for (int i = 0; i < 4; i++) apart[i] = own.xyz - others[i].xyz;
+        if (!is_inside) {
+            UNROLL for (int i = 0; i < 4; i++) apart[i] = nearest_image(apart[i], box, per_box);
+        }
         UNROLL for (int i = 0; i < 4; i++)
-            add_pair(&sum, nearest_image(own.xyz - others[i].xyz, box, per_box), salt.cutoff,
-                     own.w == others[i].w, like, salt.unlike);
+            add_pair(&sum, apart[i], salt.cutoff, own.w == others[i].w, like, salt.unlike);
     }
 #if LANES > 1
     local float4 shares[LARGEST_GROUP];
