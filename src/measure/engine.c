@@ -30,7 +30,7 @@ static double usual_launch_seconds(const Trial *trial) {
         return trial->benchmark->launch_seconds;
     if (device_is_cpu(trial->device))
         return is_sweep(trial->benchmark) ? 0.01 : 0.02;
-    return is_sweep(trial->benchmark) ? 0.003 : 0.006;
+    return is_sweep(trial->benchmark) ? 0.003 : 0.01;
 }
 
 static double usual_sampling_seconds(const Trial *trial) {
