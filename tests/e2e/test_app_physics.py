@@ -4,7 +4,7 @@ import struct
 import zlib
 
 import pytest
-from harness import tiny
+from harness import cldyno, tiny
 
 
 @pytest.mark.sample("dispersion", "bounces")
@@ -23,6 +23,16 @@ def test_wrong_physics_is_wrong(benchmark_id, source, becomes, reason):
     for result in tiny(benchmark_id, faults={"source": source, "becomes": becomes}, exits=1).results:
         assert result["status"] == "wrong"
         assert reason in result["reason"]
+
+
+@pytest.mark.thorough
+def test_only_atoms_far_inside_the_box_do_without_images():
+    """The tiny box has no such atoms."""
+    assert cldyno("--json", "--no-binaries", "app.md:small").result["verified"]
+    faults = {"source": "own.xyz > 1.2f * salt.reach", "becomes": "own.xyz > 0.0f * salt.reach"}
+    assert (
+        cldyno("--json", "--no-binaries", "app.md:small", faults=faults, exits=1).result["status"] == "wrong"
+    )
 
 
 def chunks_of(png):

@@ -24,17 +24,6 @@ INLINE float app_uniform(uint number) {
     return (float)(as_int(app_hash(number)) >> 8) * 0x1p-23f;
 }
 
-INLINE uint count_bits(uint bits) {
-#if __OPENCL_C_VERSION__ >= 120
-    return popcount(bits);
-#else
-    uint count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
-#endif
-}
-
 // compile.app makes a program new to every cache with this.
 #ifdef SALT
 kernel void salted(global uint *out) {

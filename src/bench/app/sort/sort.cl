@@ -5,6 +5,17 @@
 #define DIGITS 256
 #define digit_of(key) ((key) >> shift & (DIGITS - 1))
 
+INLINE uint count_bits(uint bits) {
+#if __OPENCL_C_VERSION__ >= 120
+    return popcount(bits);
+#else
+    uint count = 0;
+    for (; bits; bits &= bits - 1)
+        count++;
+    return count;
+#endif
+}
+
 // sort.c has the same key_of_rank. The ranks are shuffled by steps that can each be undone.
 kernel void fill(global uint *keys, uint seed, uint bits, Slice slice) {
     const uint mask = (1u << bits) - 1, gap = 1u << (32 - bits), spacing = min(gap, 64u);
