@@ -1,7 +1,7 @@
 #include "bench/pattern.h"
 
-#include "base/parallel.h"
 #include "base/text.h"
+#include "os/spread.h"
 #include <string.h>
 
 uint32_t pattern_hash(uint32_t number) {
@@ -57,13 +57,17 @@ uint64_t pattern_grant(Trial *trial, uint64_t wanted, int on_device, int on_host
 }
 
 void pattern_fill(Trial *trial, cl_mem buffer, const uint32_t *table, uint64_t words) {
-    // A multiple of the period that even a slow device copies in a moment.
-    const uint64_t period = PATTERN_PERIOD * sizeof *table, longest_copy = 8 * period;
+    // Copies begin at a length that even a slow device takes in a moment, and double while they are quick.
+    static const double QUICK_SECONDS = 0.002;
+    const uint64_t period = PATTERN_PERIOD * sizeof *table;
     const uint64_t bytes = (words + PATTERN_SLACK_WORDS) * sizeof *table;
     command_write_now(trial->scope, trial->queue, buffer, MIN(period, bytes), table);
-    for (uint64_t filled = period; filled < bytes && scope_finish(trial->scope);) {
-        const uint64_t length = MIN(MIN(filled, longest_copy), bytes - filled);
+    for (uint64_t filled = period, longest = 8 * period; filled < bytes && !trial->scope->error;) {
+        const uint64_t length = MIN(MIN(filled, longest), bytes - filled);
+        const double start = host_now();
         command_copy(trial->scope, trial->queue, buffer, 0, buffer, filled, length);
+        if (scope_finish(trial->scope) && length == longest && host_now() - start < QUICK_SECONDS)
+            longest *= 2;
         filled += length;
     }
 }
@@ -78,26 +82,20 @@ cl_mem pattern_buffer(Trial *trial, const uint32_t *table, uint64_t words) {
 typedef struct {
     uint32_t *host;
     const uint32_t *table;
-    uint64_t words, words_of_thread;
 } HostFill;
 
-static void fill_stretch(void *data, int thread) {
+static void fill_range(void *data, uint32_t start, uint32_t end) {
     const HostFill *fill = data;
-    const uint64_t end = MIN((thread + 1) * fill->words_of_thread, fill->words);
-    for (uint64_t first = thread * fill->words_of_thread; first < end; first += PATTERN_PERIOD)
-        memcpy(fill->host + first, fill->table, MIN(PATTERN_PERIOD, end - first) * sizeof *fill->table);
+    for (uint32_t words; start < end; start += words) {
+        words = MIN(PATTERN_PERIOD - start % PATTERN_PERIOD, end - start);
+        memcpy(fill->host + start, fill->table + start % PATTERN_PERIOD, words * sizeof *fill->table);
+    }
 }
 
 // Most of the time goes on faulting new pages in, which threads can share.
 void pattern_fill_host(uint32_t *host, const uint32_t *table, uint64_t words) {
-    enum { MOST_THREADS = 8, LEAST_PERIODS_OF_THREAD = 8 };
-    words += PATTERN_SLACK_WORDS;
-    const uint64_t periods = words / PATTERN_PERIOD + 1;
-    const uint64_t threads =
-        MIN(periods / LEAST_PERIODS_OF_THREAD + 1, (uint64_t)MIN(host_processors(), MOST_THREADS));
     if (host)
-        parallel_for((int)threads, fill_stretch,
-                     &(HostFill){host, table, words, (periods / threads + 1) * PATTERN_PERIOD});
+        spread_range((uint32_t)(words + PATTERN_SLACK_WORDS), fill_range, &(HostFill){host, table});
 }
 
 double pattern_bytes_moved(const Trial *trial) {

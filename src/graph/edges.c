@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "graph/array.h"
 #include "graph/sort.h"
-#include "graph/spread.h"
+#include "os/spread.h"
 
 void edges_clear(Edges *edges) {
     g_free(edges->ends);

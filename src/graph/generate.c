@@ -3,7 +3,7 @@
 #include "graph/array.h"
 #include "graph/edges.h"
 #include "graph/scramble.h"
-#include "graph/spread.h"
+#include "os/spread.h"
 #include <math.h>
 
 enum { HEAVIEST = 255 };

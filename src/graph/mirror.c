@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "graph/array.h"
-#include "graph/spread.h"
+#include "os/spread.h"
 #include <string.h>
 
 // Moves the rows apart, last first, to leave gaps[v] places after each. gaps[v] becomes the first of them.

@@ -2,7 +2,7 @@
 #include "graph/sort.h"
 
 #include "base/parallel.h"
-#include "graph/spread.h"
+#include "os/spread.h"
 #include <glib.h>
 #include <stdbool.h>
 #include <string.h>

@@ -106,7 +106,7 @@ static void reserve(Trial *trial, Readback *readback, const Output *output, uint
     readback->count = MAX(words, 2 * readback->count);
     // Pinned memory is a buffer's, and so has a buffer's limit.
     const uint64_t bytes = readback->count * sizeof(uint32_t);
-    readback->words = bytes <= trial->device->largest_buffer ? scope_pinned(trial->scope, trial->queue, bytes)
+    readback->words = bytes <= trial->device->largest_buffer ? trial_pinned(trial, bytes)
                                                              : scope_pageable(trial->scope, bytes);
 }
 

@@ -4,7 +4,8 @@
 
 #include "measure/digest.h"
 
-// Pinned memory for reading outputs back. It starts as zeros, and the trial's scope owns what it points to.
+// Pinned memory for reading outputs back. It starts as zeros, and what it points to lasts as long as the
+// trial.
 typedef struct {
     uint32_t *words;
     uint64_t count;

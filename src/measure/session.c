@@ -56,6 +56,7 @@ void session_close(Session *session) {
     g_datalist_clear(&session->kept);
     g_clear_pointer(&session->kernels, kernels_free);
     kernels_free(session->checking_kernels);
+    g_clear_pointer(&session->pinned, pinned_store_free);
     scope_free(session->scope);
     nvml_close(session->nvml);
     sensors_close(session->sensors);

@@ -4,6 +4,7 @@
 #include "hardware/ceiling.h"
 #include "hardware/possible.h"
 #include "measure/kernels.h"
+#include "measure/pinned.h"
 #include "model/result.h"
 #include "os/host.h"
 #include "os/sensors.h"
@@ -25,6 +26,7 @@ typedef struct {
     const void *kernels_owner;
     Kernels *checking_kernels;   // the engine's own, which last as long as the session
     bool checks_on_host;         // because the compiler refused those
+    PinnedStore *pinned;         // NULL until a trial wants it
     GData *kept;                 // what benchmarks keep from one result to the next, under names of their own
     unsigned utilisation_before; // percent, before this process gave the GPU any work
     uint32_t next_seed;

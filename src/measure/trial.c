@@ -172,6 +172,16 @@ uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host) 
     return granted;
 }
 
+void *trial_pinned(Trial *trial, uint64_t bytes) {
+    // Memory that was kept would be lacking for such a device's later buffers.
+    if (device_shares_host_memory(trial->device))
+        return scope_pinned(trial->scope, trial->queue, bytes);
+    Session *session = trial->session;
+    if (!session->pinned)
+        session->pinned = pinned_store_new(session->device, session->scope->context);
+    return pinned_store_lend(session->pinned, trial->scope, bytes);
+}
+
 cl_mem trial_item_buffer(Trial *trial, uint64_t *most_items) {
     const uint64_t bytes = trial_grant(trial, trial_sized(trial, 64 * KIB, 64 * MIB), 1, 0);
     *most_items = bytes / sizeof(uint32_t);

@@ -121,6 +121,9 @@ void trial_keep_proven_start(Trial *trial);
 // How large each of that many buffers on the device and on the host may be: `wanted`, or less with a note.
 uint64_t trial_grant(Trial *trial, uint64_t wanted, int on_device, int on_host);
 
+// Pinned host memory for as long as the trial lasts. It may hold an earlier trial's data.
+void *trial_pinned(Trial *trial, uint64_t bytes);
+
 // A buffer for kernels whose work-items write one word each, and how many it has room for.
 cl_mem trial_item_buffer(Trial *trial, uint64_t *most_items);
 

@@ -2,6 +2,7 @@
 
 #include "measure/inspect.h"
 #include "measure/memo.h"
+#include "os/spread.h"
 #include <string.h>
 
 // One command poisons this many words, so that it stays short on a slow device too.
@@ -59,13 +60,22 @@ static int list_outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
     return count;
 }
 
+static void poison_range(void *words, uint32_t start, uint32_t end) {
+    for (uint32_t i = start; i < end; i++)
+        ((uint32_t *)words)[i] = VERIFY_POISON;
+}
+
 static void poison_from(Trial *trial, const Output *output, uint64_t first) {
-    for (; output->host && first < output->words; first++)
-        output->host[first] = VERIFY_POISON;
     for (; first < output->words; first += POISONED_AT_ONCE) {
-        command_fill(trial->scope, trial->queue, output->buffer, first * sizeof(uint32_t),
-                     MIN(POISONED_AT_ONCE, output->words - first) * sizeof(uint32_t), VERIFY_POISON);
-        scope_finish(trial->scope);
+        const uint32_t words = (uint32_t)MIN(POISONED_AT_ONCE, output->words - first);
+        if (output->host) {
+            // Most of the time goes on faulting new pages in, which threads can share.
+            spread_range(words, poison_range, output->host + first);
+        } else {
+            command_fill(trial->scope, trial->queue, output->buffer, first * sizeof(uint32_t),
+                         words * sizeof(uint32_t), VERIFY_POISON);
+            scope_finish(trial->scope);
+        }
     }
 }
 

@@ -100,3 +100,11 @@ def test_the_host_checks_everything_if_the_checking_kernels_do_not_build(measure
     assert measure("transfer.fill", "kernel", exits=0, **broken).observed["touched"] == [1]
     result = measure("transfer.fill", "kernel", copy="corrupt", word=MIDDLE, **ONE_LAUNCH, **broken).result
     assert_names(result, MIDDLE)
+
+
+def test_a_dropped_read_cannot_hide_behind_an_earlier_results_data():
+    """A GPU with memory of its own reads into the pinned memory that it has just written from."""
+    selectors, gpu = ["transfer.write:pinned", "transfer.read:pinned"], {"type": 4, "unified_memory": 0}
+    assert [result["verified"] for result in tiny(*selectors, faults=gpu).results] == [True, True]
+    read = tiny(*selectors, faults=gpu | {"read": "drop"}, exits=1).results[1]
+    assert "host[0] is 0xdeadbeef (never written)" in read["reason"]

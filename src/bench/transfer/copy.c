@@ -21,7 +21,7 @@ typedef struct {
 static uint32_t *host_memory(Trial *trial, uint64_t words) {
     const bool pageable = trial_is(trial, "host", "pageable");
     const uint64_t bytes = words * sizeof(uint32_t);
-    return pageable ? scope_pageable(trial->scope, bytes) : scope_pinned(trial->scope, trial->queue, bytes);
+    return pageable ? scope_pageable(trial->scope, bytes) : trial_pinned(trial, bytes);
 }
 
 static void allocate(Trial *trial, const Directions *directions, uint64_t bytes) {

@@ -24,8 +24,7 @@ static void prepare(Trial *trial) {
     const uint64_t words = pattern_grant(trial, 64 * MIB, 2, 1);
     const uint32_t *table = pattern_table(trial, 0);
     state->lane_words = words / LANES;
-    state->source =
-        scope_pinned(trial->scope, trial->queue, (words + PATTERN_SLACK_WORDS) * sizeof(uint32_t));
+    state->source = trial_pinned(trial, (words + PATTERN_SLACK_WORDS) * sizeof(uint32_t));
     pattern_fill_host(state->source, table, words);
     state->processed = pattern_blank_table(trial);
     for (uint32_t i = 0, added = pairs_of(trial) << KEPT_BITS; i < PATTERN_PERIOD; i++)

@@ -23,11 +23,10 @@ static void prepare(Trial *trial) {
     const uint64_t words = state->most_words = pattern_grant(trial, 128 * MIB, 1, 2);
     trial->bytes_per_item = sizeof(uint32_t);
     state->table = pattern_table(trial, 0);
-    state->source =
-        scope_pinned(trial->scope, trial->queue, (words + PATTERN_SLACK_WORDS) * sizeof(uint32_t));
+    state->source = trial_pinned(trial, (words + PATTERN_SLACK_WORDS) * sizeof(uint32_t));
     pattern_fill_host(state->source, state->table, words);
     state->shared = scope_svm(trial->scope, words * sizeof(uint32_t));
-    state->target = scope_pinned(trial->scope, trial->queue, words * sizeof(uint32_t));
+    state->target = trial_pinned(trial, words * sizeof(uint32_t));
 }
 
 static void configure(Trial *trial) {

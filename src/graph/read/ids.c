@@ -4,7 +4,7 @@
 #include "graph/array.h"
 #include "graph/scramble.h"
 #include "graph/sort.h"
-#include "graph/spread.h"
+#include "os/spread.h"
 
 enum { IDS_BATCH = 512, PREFETCH_AHEAD = 32 };
 

@@ -1,7 +1,9 @@
 // The flow is a plane shear wave along the box's diagonal. A cell's state depends only on x + y + z, so the
 // host can follow the whole box by stepping one wavelength.
+#include "base/parallel.h"
 #include "bench/app/app.h"
 #include "bench/app/roofline.h"
+#include "os/spread.h"
 #include <math.h>
 
 enum {
@@ -32,6 +34,7 @@ typedef struct {
     double first_amplitude;
     double slack; // of a population, and of the density
     Wave due;
+    float *read_back; // for one direction
 } LatticeState;
 
 // A direction's part along the flow, which is (1, -1, 0).
@@ -113,6 +116,7 @@ static void prepare(Trial *trial) {
     for (int i = 0; i < 2; i++)
         state->boxes[i] = app_zeroed_buffer(trial, state->pitch * cell_bytes);
     state->seed_wave = scope_buffer(trial->scope, CL_MEM_READ_ONLY, LONGEST_WAVE * cell_bytes);
+    state->read_back = trial_pinned(trial, state->cells * sizeof(float));
     trial->working_set = 2 * state->cells * cell_bytes;
     app_choose_width(trial);
 }
@@ -163,23 +167,58 @@ static void launch(Trial *trial) {
         enqueue_step(trial, step % 2);
 }
 
+// Whole wavelengths of one direction's populations, and how they compare with the host's.
+typedef struct {
+    const LatticeState *state;
+    int direction;
+    uint64_t first, end; // cells
+    const float *found;
+    double mass;
+    // The first cell that is too far off, or else any.
+    uint64_t cell;
+    double due;
+} Stretch;
+
+static void compare_stretch(void *stretches, int index) {
+    Stretch *stretch = (Stretch *)stretches + index;
+    const LatticeState *state = stretch->state;
+    const uint64_t side = (uint64_t)state->side, length = (uint64_t)state->wavelength;
+    const float *found = stretch->found;
+    double mass = 0, due = 0;
+    uint64_t cell = stretch->first;
+    for (bool is_near = true; is_near && cell < stretch->end;) {
+        const uint64_t place = cell / side + cell / (side * side);
+        for (uint64_t x = 0; is_near && x < length; x++, cell++, found++) {
+            due = state->due.f[stretch->direction][(place + x) & (length - 1)];
+            is_near = fabs(*found - due) <= state->slack;
+            mass += *found;
+        }
+    }
+    stretch->mass = mass;
+    stretch->cell = cell - 1;
+    stretch->due = due;
+}
+
 // Reads and checks one direction's populations, in whole wavelengths from cell `first` on. Returns their
 // mass.
 static double check_populations(Trial *trial, int direction, uint64_t first, uint64_t count, float *found) {
     const LatticeState *state = trial->state;
-    const uint64_t side = (uint64_t)state->side, length = (uint64_t)state->wavelength;
     if (!app_read(trial, state->boxes[0], (direction * state->pitch + first) * sizeof(float),
                   count * sizeof(float), found))
         return 0;
+    const uint64_t length = (uint64_t)state->wavelength, threads = (uint64_t)spread_threads((uint32_t)count);
+    g_autofree Stretch *stretches = g_new(Stretch, threads);
+    for (uint64_t i = 0; i < threads; i++) {
+        const uint64_t start = count / length * i / threads * length;
+        stretches[i] = (Stretch){state, direction, first + start,
+                                 first + count / length * (i + 1) / threads * length, found + start};
+    }
+    parallel_for((int)threads, compare_stretch, stretches);
     double mass = 0;
-    for (uint64_t cell = first; cell < first + count && !trial->scope->error; cell += length) {
-        const uint64_t place = cell / side + cell / (side * side);
-        for (uint64_t x = 0; x < length; x++, found++) {
-            const double due = state->due.f[direction][(place + x) & (length - 1)];
-            app_check_near(trial, "populations", (uint64_t)direction * state->cells + cell + x, *found, due,
-                           state->slack);
-            mass += *found;
-        }
+    for (const Stretch *stretch = stretches; stretch < stretches + threads; stretch++) {
+        app_check_near(trial, "populations", (uint64_t)direction * state->cells + stretch->cell,
+                       found[stretch->cell - first], stretch->due, state->slack);
+        mass += stretch->mass;
     }
     return mass;
 }
@@ -225,10 +264,9 @@ static void outputs(Trial *trial, Output outputs[MOST_OUTPUTS]) {
 
 static void check_whole_box(Trial *trial) {
     const LatticeState *state = trial->state;
-    g_autofree float *found = g_new(float, state->cells);
     double mass = 0;
     for (int i = 0; i < DIRECTIONS; i++)
-        mass += check_populations(trial, i, 0, state->cells, found);
+        mass += check_populations(trial, i, 0, state->cells, state->read_back);
     app_check_near(trial, "mean density", 0, mass / (double)state->cells, 1, state->slack);
 }
 

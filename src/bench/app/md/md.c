@@ -65,11 +65,11 @@ static void prepare(Trial *trial) {
     state->members = new_buffer(trial, state->cells * CELL_ROOM * sizeof(cl_float4));
     state->lengths = new_buffer(trial, atoms * sizeof(uint32_t));
     state->lists = new_buffer(trial, list_bytes(&state->salt));
-    state->host_ions = scope_pinned(trial->scope, trial->queue, atoms * sizeof(Ion));
-    state->host_moved = scope_pinned(trial->scope, trial->queue, atoms * sizeof(cl_float4));
-    state->host_velocities = scope_pinned(trial->scope, trial->queue, atoms * sizeof(cl_float4));
-    state->host_forces = scope_pinned(trial->scope, trial->queue, atoms * sizeof(cl_float4));
-    state->host_ledgers = scope_pinned(trial->scope, trial->queue, atoms * sizeof(AtomLedger));
+    state->host_ions = trial_pinned(trial, atoms * sizeof(Ion));
+    state->host_moved = trial_pinned(trial, atoms * sizeof(cl_float4));
+    state->host_velocities = trial_pinned(trial, atoms * sizeof(cl_float4));
+    state->host_forces = trial_pinned(trial, atoms * sizeof(cl_float4));
+    state->host_ledgers = trial_pinned(trial, atoms * sizeof(AtomLedger));
     space_cap(&trial->space, "group", LARGEST_GROUP);
     space_cap(&trial->space, "lanes", trial->allowance.group);
     space_cap(&trial->space, "seekers", trial->allowance.group);

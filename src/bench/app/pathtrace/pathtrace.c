@@ -56,7 +56,7 @@ static void prepare(Trial *trial) {
     state->pixels = (uint32_t)(film.width * film.height);
     trial->working_set = state->pixels * sizeof(Pixel);
     state->picture = scope_buffer(trial->scope, CL_MEM_READ_WRITE, state->pixels * sizeof(Pixel));
-    state->host_picture = scope_pinned(trial->scope, trial->queue, state->pixels * sizeof(Pixel));
+    state->host_picture = trial_pinned(trial, state->pixels * sizeof(Pixel));
     state->nodes = upload(trial, scene->nodes->data, scene->nodes->len * sizeof(BvhNode));
     state->triangles = upload(trial, scene->triangles->data, scene->triangles->len * sizeof(Triangle));
     state->view = upload(trial, &scene->view, sizeof scene->view);

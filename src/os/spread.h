@@ -1,4 +1,4 @@
-// Sharing a loop over many vertices or edges among the processors.
+// Sharing a loop over many small items among the processors.
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "graph/spread.h"
+#include "os/spread.h"
 
 #include "base/parallel.h"
 #include "os/host.h"
