@@ -86,6 +86,15 @@ bool calibrate(const Workload *workload, SizeLimits limits, double seconds, Size
     return size->items > limits.granule || fill_device(workload, limits, size, timing);
 }
 
+bool calibrate_further(const Workload *workload, SizeLimits limits, double seconds, Size *size,
+                       Timing *timing) {
+    const Size next = scaled(*size, fmin(seconds / timing->host, MOST_GROWTH), limits);
+    if (same_size(next, *size))
+        return true;
+    *size = next;
+    return calibrate(workload, limits, seconds, size, timing);
+}
+
 bool calibrate_check_scaling(const Workload *workload, SizeLimits limits, Size size, Timing timing,
                              bool *scales) {
     enum { FRACTION = 8, TRIES = 5, LOOKS = 6, GROWTH = 4 };

@@ -12,6 +12,11 @@ typedef struct {
 // limits are reached. *timing is the quickest launch at the size found.
 bool calibrate(const Workload *workload, SizeLimits limits, double seconds, Size *size, Timing *timing);
 
+// The same, after a calibration for a shorter time has left *size and *timing. A size that can't grow needs
+// no further launch.
+bool calibrate_further(const Workload *workload, SizeLimits limits, double seconds, Size *size,
+                       Timing *timing);
+
 // Launches once more, and keeps in *timing whichever launch was quicker.
 bool calibrate_repeat(const Workload *workload, Size size, Timing *timing);
 

@@ -33,6 +33,7 @@ typedef struct {
     double quickest_seconds; // of any launch of a candidate that worked, or 0
     bool any_worked;
     GArray *attempts; // in the order in which they were made
+    Timing latest;    // The quickest launch of the last shape that was tried, at the trial's size.
 } Tuner;
 
 // A shortlist is searched as a space with one axis, whose values are the candidates' indices.
@@ -108,9 +109,11 @@ static bool time_scaled(Trial *trial, double launch_seconds, Timing *timing) {
     const Workload workload = launch_workload(trial);
     Size size = {0};
     bool worked = calibrate(&workload, trial->limits, launch_seconds, &size, timing);
-    for (int repeat = 0; worked && repeat < MOST_REPEATS && (repeat + 1) * timing->host < repeat_seconds;
+    for (int repeat = 1;
+         worked && repeat <= MOST_REPEATS && repeat * (timing->host + timing->checking) < repeat_seconds;
          repeat++)
         worked = calibrate_repeat(&workload, size, timing);
+    trial->size = size;
     return worked;
 }
 
@@ -174,7 +177,7 @@ static void announce_shape(const Session *session, const char *name) {
 static Attempt try_shape(Tuner *tuner, Shape shape, const char *name) {
     Trial *trial = tuner->trial;
     Attempt attempt = {shape};
-    Timing timing;
+    Timing *timing = &tuner->latest;
     announce_shape(trial->session, is_dispensable(tuner, shape) ? name : "");
     if (properties_find(trial->request->fatal_shapes, name))
         scope_fail(trial->scope, ERROR_SHAPE, "%s", properties_text(trial->request->fatal_shapes, name));
@@ -183,9 +186,9 @@ static Attempt try_shape(Tuner *tuner, Shape shape, const char *name) {
     if (!trial->scope->error && has_configurations(trial))
         time_configuration(tuner, &attempt);
     else if (!trial->scope->error &&
-             (tuner->candidates ? time_candidate(tuner, &timing)
-                                : time_scaled(trial, tuner->launch_seconds * SEARCH_LAUNCH_SHARE, &timing)))
-        launch_values(trial, &timing, 1, &attempt.value);
+             (tuner->candidates ? time_candidate(tuner, timing)
+                                : time_scaled(trial, tuner->launch_seconds * SEARCH_LAUNCH_SHARE, timing)))
+        launch_values(trial, timing, 1, &attempt.value);
     if (trial->scope->error) {
         attempt.reason = g_strdup(trial->scope->error->message);
         attempt.code = (ErrorCode)trial->scope->error->code;
@@ -312,7 +315,16 @@ static void report_constant_time(Trial *trial) {
                other_work ? other_work : "the loop isn't being run");
 }
 
-static void find_size(Trial *trial, double launch_seconds) {
+static bool was_tried_last(const Tuner *tuner, Shape shape) {
+    if (tuner->attempts->len == 0)
+        return false;
+    const Attempt *last = &g_array_index(tuner->attempts, Attempt, tuner->attempts->len - 1);
+    return !last->reason && memcmp(&last->shape, &shape, sizeof shape) == 0;
+}
+
+static void find_size(const Tuner *tuner) {
+    Trial *trial = tuner->trial;
+    double launch_seconds = tuner->launch_seconds;
     const Workload workload = launch_workload(trial);
     SizeLimits limits = trial->limits;
     if (properties_number(trial->request->shape, "items") > 0) {
@@ -325,11 +337,13 @@ static void find_size(Trial *trial, double launch_seconds) {
             return;
         }
     }
-    Size size = {0};
-    Timing timing = {0};
+    const bool goes_on = was_tried_last(tuner, trial->shape);
+    Size size = goes_on ? trial->size : (Size){0};
+    Timing timing = tuner->latest;
     bool scales = true;
-    if (calibrate(&workload, limits, launch_seconds, &size, &timing) && trial->benchmark->loops &&
-        calibrate_check_scaling(&workload, limits, size, timing, &scales) && !scales)
+    if ((goes_on ? calibrate_further : calibrate)(&workload, limits, launch_seconds, &size, &timing) &&
+        trial->benchmark->loops && calibrate_check_scaling(&workload, limits, size, timing, &scales) &&
+        !scales)
         report_constant_time(trial);
     trial->size = size;
     trial->calibrated_seconds = timing.host;
@@ -427,5 +441,5 @@ void tune(Trial *trial, Goal goal) {
     if (trial->request->effort.least_work || !benchmark->configure || benchmark->shortlist)
         trial->size = least_size(trial->limits);
     else
-        find_size(trial, goal.launch_seconds);
+        find_size(&tuner);
 }

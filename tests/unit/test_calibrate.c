@@ -35,6 +35,37 @@ static void test_limits_hold_on_a_fast_device(void) {
     g_assert_cmpuint(size.iterations, ==, 7);
 }
 
+static void test_going_further_reaches_the_longer_target(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int i = 0; i < 2000; i++) {
+        SimulatedDevice device = {.overhead = g_rand_double_range(random, 2e-6, 5e-4),
+                                  .lanes = 64 << g_rand_int_range(random, 0, 11),
+                                  .iteration = pow(10, g_rand_double_range(random, -6.5, -3)),
+                                  .noise = 0.05,
+                                  .random = random};
+        const Workload workload = simulated_workload(&device);
+        Size size = {0};
+        Timing timing;
+        g_assert_true(calibrate(&workload, LIMITS, 0.007, &size, &timing));
+        g_assert_true(calibrate_further(&workload, LIMITS, 0.02, &size, &timing));
+        g_assert_cmpfloat(timing.host, >=, 0.01);
+        g_assert_cmpfloat(device.longest, <, 0.1);
+        g_assert_cmpfloat((double)size.items, >=, device.lanes);
+    }
+}
+
+static void test_a_size_at_its_limit_needs_no_further_launch(void) {
+    SimulatedDevice device = {.overhead = 1e-6, .lanes = 1e9, .iteration = 1e-9};
+    const Workload workload = simulated_workload(&device);
+    Size size = {0};
+    Timing timing;
+    g_assert_true(calibrate(&workload, LIMITS, 0.007, &size, &timing));
+    const int launches = device.launches;
+    g_assert_true(calibrate_further(&workload, LIMITS, 0.02, &size, &timing));
+    g_assert_cmpint(device.launches, ==, launches);
+    g_assert_cmpuint(size.items, ==, LIMITS.most.items);
+}
+
 static void test_a_failed_launch_ends_it(void) {
     SimulatedDevice device = {.lanes = 64, .iteration = 1e-7, .fails_at = 3};
     const Workload workload = simulated_workload(&device);
@@ -112,6 +143,8 @@ int main(int count, char **arguments) {
     g_test_init(&count, &arguments, NULL);
     g_test_add_func("/calibrate/any-device", test_any_device_reaches_the_target_safely);
     g_test_add_func("/calibrate/limits", test_limits_hold_on_a_fast_device);
+    g_test_add_func("/calibrate/further", test_going_further_reaches_the_longer_target);
+    g_test_add_func("/calibrate/no-further", test_a_size_at_its_limit_needs_no_further_launch);
     g_test_add_func("/calibrate/failure", test_a_failed_launch_ends_it);
     g_test_add_func("/calibrate/folding", test_only_a_folded_loop_fails_to_scale);
     g_test_add_func("/calibrate/shared-gpu", test_a_wait_for_a_shared_gpu_isnt_a_folded_loop);
