@@ -1,10 +1,7 @@
 #include "measure/digest.h"
 
-enum {
-    SMALL_OUTPUT_WORDS = 4096, // reading these back costs no more than launching a kernel
-    LEAST_WORDS_OF_ITEM = 16,
-    MOST_ITEMS = 1 << 16,
-};
+// Reading so few back costs no more than launching a kernel.
+enum { SMALL_OUTPUT_WORDS = 4096 };
 
 // The kernels' indices have 32 bits, and run a little past the end.
 static const uint64_t MOST_WORDS = (uint64_t)1 << 31;
@@ -52,11 +49,19 @@ bool digest_suits(Trial *trial, const Output *output) {
     return kernel != NULL;
 }
 
+// A power of two, which the driver can divide into whatever groups it likes. More items keep more loads under
+// way, but each has sums for the host to fetch, so they grow as the root of the words.
+static uint64_t items_for(uint64_t words) {
+    return (uint64_t)1 << (g_bit_storage((gulong)words) + 5) / 2;
+}
+
 // Returns a salt, which is odd so that multiplying by it loses nothing.
-static uint32_t begin_check(Trial *trial, DigestBuffers *buffers) {
-    if (!buffers->sums) {
-        buffers->sums = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, MOST_ITEMS * sizeof(Digest));
-        buffers->host_sums = scope_pageable(trial->scope, MOST_ITEMS * sizeof(Digest));
+static uint32_t begin_check(Trial *trial, DigestBuffers *buffers, const Output *output) {
+    const uint64_t items = items_for(output->words);
+    if (items > buffers->items) {
+        buffers->sums = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, items * sizeof(Digest));
+        buffers->host_sums = trial_pinned(trial, items * sizeof(Digest));
+        buffers->items = trial->scope->error ? 0 : items;
     }
     return g_random_int() | 1;
 }
@@ -64,9 +69,7 @@ static uint32_t begin_check(Trial *trial, DigestBuffers *buffers) {
 // Adds up the work-items' sums, less the salt that each of them carries.
 static Digest run_check(Trial *trial, const DigestBuffers *buffers, const Output *output, const char *kernel,
                         uint32_t salt, const Argument *arguments) {
-    // A power of two, which the driver can divide into whatever groups it likes.
-    const uint64_t items =
-        MIN((uint64_t)1 << (g_bit_storage(output->words / LEAST_WORDS_OF_ITEM) - 1), MOST_ITEMS);
+    const uint64_t items = items_for(output->words);
     command_kernel(trial->scope, trial->queue, kernel_named(trial, kernel), arguments, items, 0, NULL);
     command_read(trial->scope, trial->queue, buffers->sums, 0, items * sizeof(Digest), buffers->host_sums);
     Digest total = {0};
@@ -78,14 +81,14 @@ static Digest run_check(Trial *trial, const DigestBuffers *buffers, const Output
 }
 
 Digest digest_on_device(Trial *trial, DigestBuffers *buffers, const Output *output) {
-    const uint32_t salt = begin_check(trial, buffers);
+    const uint32_t salt = begin_check(trial, buffers, output);
     return run_check(trial, buffers, output, "digest_output", salt,
                      ARGUMENTS(ARG_BUFFER(buffers->sums), ARG_BUFFER(output->buffer), ARG_UINT(output->words),
                                ARG_UINT(salt)));
 }
 
 bool digest_proves_table(Trial *trial, DigestBuffers *buffers, const Output *output) {
-    const uint32_t salt = begin_check(trial, buffers), words = (uint32_t)output->words;
+    const uint32_t salt = begin_check(trial, buffers, output), words = (uint32_t)output->words;
     if (output->period > buffers->table_words) {
         buffers->table_words = MAX(output->period, 2 * buffers->table_words);
         buffers->table =

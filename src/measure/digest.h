@@ -14,10 +14,10 @@ Digest digest_of_words(const uint32_t *words, uint64_t first, uint64_t count);
 Digest digest_add(Digest a, Digest b);
 bool digest_equal(Digest a, Digest b);
 
-// What the checking kernels work in. It starts as zeros, and the trial's scope owns what it points to.
+// What the checking kernels work in. It starts as zeros, and what it points to lasts as long as the trial.
 typedef struct {
     cl_mem sums, table;
-    uint64_t table_words;
+    uint64_t items, table_words; // that they have room for
     Digest *host_sums;
 } DigestBuffers;
 

@@ -39,6 +39,14 @@ def test_on_a_cpu_they_build_the_shapes_that_a_search_is_sure_to_try():
     assert sum(builds[options] > 1 for options in set(alone.observed["build_options_hash"])) >= 2
 
 
+@pytest.mark.thorough
+@pytest.mark.parametrize("application", ["app.hash:blake2b", "app.fft:1048576"])
+def test_an_applications_program_is_built_ahead_although_its_least_work_differs(application):
+    builds = run_points(application, faults=COLD).observed["build_options_hash"]
+    alone = cldyno("--no-binaries", application, faults={}).observed["build_options_hash"]
+    assert builds.count(alone[-1]) > alone.count(alone[-1])
+
+
 @pytest.mark.parametrize(
     ("faults", "arguments"),
     [(COLD | {"slow_builds": 2}, ()), (COLD, ("--time", 8))],

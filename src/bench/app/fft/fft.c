@@ -31,13 +31,15 @@ static void choose_method(Trial *trial) {
     const bool is_4096 = trial_is(trial, "length", "4096");
     state->is_squared = trial_is(trial, "length", "1048576");
     state->passes = is_4096 ? 3 : 2;
-    state->radix = is_4096 ? 16 : state->is_squared ? (int)trial_sized(trial, 8, 32) : 32;
+    // One transform of the greatest length is too much for the least work, and its radix sets its length. But
+    // a rehearsal must build the program that will be timed.
+    const bool is_shortened = state->is_squared && !trial->request->effort.is_rehearsal;
+    state->radix = is_4096 ? 16 : is_shortened ? (int)trial_sized(trial, 8, 32) : 32;
     if (is_4096 && largest_batch(trial) == 0) {
         *state = (FftState){.radix = 8, .passes = 2, .is_squared = true};
         result_add_note(trial->result,
                         "each transform takes two steps, for it doesn't fit in one work-group");
     } else if (state->radix == 8) {
-        // One transform of the greatest length is too much for the least work, and its radix sets its length.
         result_add_note(trial->result, "--size tiny takes the two steps at a length of 4,096");
     }
     state->length = lanes_of(state) * state->radix;
@@ -59,7 +61,8 @@ static void prepare(Trial *trial) {
     FftState *state = trial->state;
     choose_method(trial);
     const uint64_t wanted =
-        app_by_scale(trial, state->passes == 3 ? 8192 : 4096, 1 << 22, 1 << 27) * sizeof(cl_float2);
+        app_by_scale(trial, state->passes == 3 ? 8192 : MAX(state->length, 4096), 1 << 22, 1 << 27) *
+        sizeof(cl_float2);
     const uint64_t slack = PATTERN_SLACK_WORDS * sizeof(float),
                    granule = MAX(state->length, trial_sized(trial, 1, 8192));
     state->points = (trial_grant(trial, wanted + slack, state->is_squared ? 3 : 2, 0) - slack) /

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t m, n, k;
     bool is_filled;
     double *x, *projected; // a random vector, and A (B x)
+    char *rows;            // some of C's, on the host
 } GemmState;
 
 static bool is_double(const Trial *trial) {
@@ -242,6 +243,7 @@ static void project_factors(Trial *trial) {
     GemmState *state = trial->state;
     state->x = scope_own(trial->scope, g_new(double, state->n), g_free);
     state->projected = scope_own(trial->scope, g_new0(double, THREADS * state->m), g_free);
+    state->rows = trial_pinned(trial, ROWS_AT_ONCE * state->n * real_bytes(trial));
     for (uint64_t column = 0; column < state->n; column++) {
         const double random = app_uniform(FIRST_OF_VECTOR + trial->seed + column);
         state->x[column] = copysign(0.5, random) + random / 2; // None is small, so no element can hide.
@@ -268,7 +270,7 @@ static void check_projection(Trial *trial) {
         project_factors(trial);
     const uint64_t row_bytes = state->n * real_bytes(trial);
     const double slack = slack_of(trial) * sqrt((double)state->n);
-    g_autofree char *rows = g_malloc(ROWS_AT_ONCE * row_bytes);
+    char *rows = state->rows;
     for (uint64_t row = 0; row < state->m; row++) {
         if (row % ROWS_AT_ONCE == 0 &&
             !app_read(trial, state->c, row * row_bytes, ROWS_AT_ONCE * row_bytes, rows))

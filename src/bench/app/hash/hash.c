@@ -137,9 +137,8 @@ static void prepare(Trial *trial) {
 
 static void configure(Trial *trial) {
     HashState *state = trial->state;
-    g_autofree char *options = g_strdup_printf(
-        "-DMESSAGES=%u -DHEADERS=%d -DBUCKET_BITS=%u -DREST_BITS=%u -DSLOTS=%u", state->message_count,
-        HEADERS, state->digit.bucket_bits, state->digit.rest_bits, state->slots);
+    g_autofree char *options = g_strdup_printf("-DHEADERS=%d -DREST_BITS=%u -DSLOTS=%u", HEADERS,
+                                               state->digit.rest_bits, state->slots);
     state->hash_chain = trial_kernel(trial, "hash_chain", "%s", options);
     if (!state->is_equihash)
         return;
@@ -160,16 +159,18 @@ static void launch(Trial *trial) {
     if (!state->is_equihash) {
         app_enqueue(trial, state->hash_chain, state->items,
                     ARGUMENTS(ARG_BUFFER(state->digests), ARG_BUFFER(state->messages),
-                              ARG_UINT(trial->seed % state->message_count), ARG_UINT(BLAKE2B_BLOCK_BYTES),
-                              ARG_UINT(state->links)));
+                              ARG_UINT(state->message_count), ARG_UINT(trial->seed % state->message_count),
+                              ARG_UINT(BLAKE2B_BLOCK_BYTES), ARG_UINT(state->links)));
         return;
     }
     app_enqueue(trial, state->generate, state->items,
                 ARGUMENTS(ARG_BUFFER(state->slot_buffers[STRINGS]), ARG_BUFFER(state->counts[STRINGS]),
-                          ARG_BUFFER(state->header_buffer), ARG_UINT(trial->seed % HEADERS)));
+                          ARG_BUFFER(state->header_buffer), ARG_UINT(trial->seed % HEADERS),
+                          ARG_UINT(state->digit.bucket_bits)));
     app_enqueue(trial, state->collide, (uint64_t)trial_axis(trial, "group") * state->tables * state->buckets,
                 ARGUMENTS(ARG_BUFFER(state->slot_buffers[PAIRS]), ARG_BUFFER(state->counts[PAIRS]),
-                          ARG_BUFFER(state->slot_buffers[STRINGS]), ARG_BUFFER(state->counts[STRINGS])));
+                          ARG_BUFFER(state->slot_buffers[STRINGS]), ARG_BUFFER(state->counts[STRINGS]),
+                          ARG_UINT(state->digit.bucket_bits)));
 }
 
 static void check_buckets(Trial *trial, const HashState *state, int stage) {
@@ -222,8 +223,8 @@ static void check_rfc_vector(Trial *trial) {
     Blake2b found;
     cl_mem digest = app_zeroed_buffer(trial, sizeof found);
     app_enqueue_groups(trial, state->hash_chain, 1, 1,
-                       ARGUMENTS(ARG_BUFFER(digest), ARG_BUFFER(messages), ARG_UINT(0),
-                                 ARG_UINT(BLAKE2B_ABC_BYTES), ARG_UINT(1)));
+                       ARGUMENTS(ARG_BUFFER(digest), ARG_BUFFER(messages), ARG_UINT(state->message_count),
+                                 ARG_UINT(0), ARG_UINT(BLAKE2B_ABC_BYTES), ARG_UINT(1)));
     if (app_read(trial, digest, 0, sizeof found, &found) &&
         memcmp(&found, &BLAKE2B_OF_ABC, sizeof found) != 0)
         scope_fail(trial->scope, ERROR_WRONG, "the digest of \"abc\" is not that of RFC 7693");

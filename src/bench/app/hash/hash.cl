@@ -56,11 +56,11 @@ INLINE ulong8 finish(ulong8 state, const ulong *block, uint bytes) {
 }
 
 // Each digest replaces the first half of the message, which is then hashed again.
-kernel void hash_chain(global ulong8 *digests, global const ulong *messages, uint first, uint bytes,
-                       uint links, Slice slice) {
-    const uint id = whole_item_id(slice), message = (first + id) % MESSAGES;
+kernel void hash_chain(global ulong8 *digests, global const ulong *messages, uint count, uint first,
+                       uint bytes, uint links, Slice slice) {
+    const uint id = whole_item_id(slice), message = (first + id) % count;
     ulong block[16];
-    UNROLL for (int i = 0; i < 16; i++) block[i] = messages[i * MESSAGES + message];
+    UNROLL for (int i = 0; i < 16; i++) block[i] = messages[i * count + message];
     ulong8 start = INITIAL;
     start.s0 ^= 0x01010040;
     for (uint link = 0; link < links; link++)
@@ -69,14 +69,11 @@ kernel void hash_chain(global ulong8 *digests, global const ulong *messages, uin
 }
 
 // equihash.h describes the tables. One launch works on several, each for a header of its own.
-#define BUCKETS (1u << BUCKET_BITS)
 #define RESTS (1u << REST_BITS)
-#define HASHES (BUCKETS * RESTS)
 #define NONE 0xFFFFu
 
-INLINE void scatter(global uint8 *slots, global uint *counts, uint table, uint bucket, uint8 slot) {
-    slots += table * BUCKETS * SLOTS;
-    counts += table * BUCKETS;
+// The bucket is numbered among those of all tables.
+INLINE void scatter(global uint8 *slots, global uint *counts, uint bucket, uint8 slot) {
     const uint place = atomic_inc(&counts[bucket]);
     if (place < SLOTS)
         slots[bucket * SLOTS + place] = slot;
@@ -91,8 +88,9 @@ INLINE uint word_at(const ulong *digest, int first) {
 }
 
 kernel void generate(global uint8 *strings, global uint *counts, global const ulong *headers, uint first,
-                     Slice slice) {
-    const uint table = whole_item_id(slice) / HASHES, index = whole_item_id(slice) % HASHES;
+                     uint bucket_bits, Slice slice) {
+    const uint table = whole_item_id(slice) >> (bucket_bits + REST_BITS);
+    const uint index = whole_item_id(slice) - (table << (bucket_bits + REST_BITS));
     global const ulong *header = headers + (first + table) % HEADERS * 10;
     const ulong block[16] = {header[8], header[9] | (ulong)index << 32};
     ulong digest[8];
@@ -102,14 +100,14 @@ kernel void generate(global uint8 *strings, global uint *counts, global const ul
         UNROLL for (int i = 0; i < 7; i++) words[i] = word_at(digest, 25 * part + 4 * i);
         words[6] &= 0xFF000000u;
         words[7] = 2 * index + part;
-        scatter(strings, counts, table, words[0] >> (32 - BUCKET_BITS), vload8(0, words));
+        scatter(strings, counts, table << bucket_bits | words[0] >> (32 - bucket_bits), vload8(0, words));
     }
 }
 
 // A group to a bucket. Strings with the same rest of the first digit are linked into a list, and each is
 // paired with all that came before it, so every pair is made once, whatever the order.
 kernel void collide(global uint8 *pairs, global uint *pair_counts, global const uint8 *strings,
-                    global const uint *counts, Slice slice) {
+                    global const uint *counts, uint bucket_bits, Slice slice) {
     local uint heads[RESTS];
     local ushort earlier[SLOTS];
     const uint bucket = whole_group_id(slice), lane = get_local_id(0), lanes = get_local_size(0);
@@ -119,17 +117,17 @@ kernel void collide(global uint8 *pairs, global uint *pair_counts, global const 
         heads[rest] = NONE;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = lane; i < count; i += lanes)
-        earlier[i] = (ushort)atomic_xchg(&heads[(own[i].s0 >> (32 - BUCKET_BITS - REST_BITS)) % RESTS], i);
+        earlier[i] = (ushort)atomic_xchg(&heads[(own[i].s0 >> (32 - bucket_bits - REST_BITS)) % RESTS], i);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = lane; i < count; i += lanes) {
         const uint8 one = own[i];
         for (uint j = earlier[i]; j != NONE; j = earlier[j]) {
             const uint8 other = own[j];
             uint8 pair = one ^ other;
-            const uint next = (pair.s0 >> (32 - 2 * BUCKET_BITS - REST_BITS)) % BUCKETS;
+            const uint next = pair.s0 << (bucket_bits + REST_BITS) >> (32 - bucket_bits);
             pair.s0 ^= pair.s6;
             pair.s67 = (uint2)(min(one.s7, other.s7), max(one.s7, other.s7));
-            scatter(pairs, pair_counts, bucket / BUCKETS, next, pair);
+            scatter(pairs, pair_counts, bucket >> bucket_bits << bucket_bits | next, pair);
         }
     }
 }
