@@ -194,7 +194,7 @@ static bool take_samples(Trial *trial, Native *native, double seconds, double st
     if (trial->request->effort.samples > 0)
         return sampler_take(&workload, trial->size, (size_t)trial->request->effort.samples, samples);
     seconds *= native ? 2 : 1;
-    if (trial->calibrated_seconds == 0)
+    if (trial->calibrated_seconds == 0 && !trial->is_warm)
         return sampler_run(&workload, trial->size, seconds, samples);
     // A CPU's clock has long risen by now, so there a quicker launch would only be noise.
     return sampler_run_after(&workload, trial->size, seconds,

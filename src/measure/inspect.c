@@ -108,6 +108,8 @@ static void reserve(Trial *trial, Readback *readback, const Output *output, uint
     const uint64_t bytes = readback->count * sizeof(uint32_t);
     readback->words = bytes <= trial->device->largest_buffer ? trial_pinned(trial, bytes)
                                                              : scope_pageable(trial->scope, bytes);
+    if (!readback->words)
+        readback->count = 0;
 }
 
 // The part's words will be there once the queue has finished: `slot` words into the read-back memory, unless

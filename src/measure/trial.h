@@ -40,6 +40,8 @@ struct Trial {
 
     bool may_copy_nothing; // it counts the bytes of a map or an unmap, so any rate is possible
 
+    bool is_warm; // `prepare` has done what a warm-up would, so the first launch is a sample
+
     bool is_unverified; // its checks don't prove the answer, and a note says why
 
     double counted_mhz; // if its kernel has counted the clock

@@ -1,4 +1,5 @@
 // compile.app: the application kernels as programs to build.
+#include "bench/compile/specimen.h"
 #include "bench/registry.h"
 #include "measure/launch.h"
 #include "measure/tune.h"
@@ -45,6 +46,8 @@ static void prepare(Trial *trial) {
     AppBuildState *state = scope_own(trial->scope, trial->state, release_inner);
     g_autofree char *id = g_strconcat("app.", properties_text(trial->request->params, "program"), NULL);
     state->application = registry_find(id);
+    if (trial_is(trial, "from", "cold"))
+        specimen_start_compiler(trial);
 }
 
 static void build(Trial *trial) {

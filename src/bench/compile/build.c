@@ -44,13 +44,15 @@ static void take_kernel(Trial *trial, cl_program program) {
     scope_take_error(trial->scope, state->built);
 }
 
-// One build beforehand starts the compiler, fills the cache for `warm`, and gives the binary.
+// One build beforehand is what --dump saves, fills the cache for `warm`, and gives the binary.
 static void prepare(Trial *trial) {
     BuildState *state = scope_own(trial->scope, trial->state, release_built);
     state->out = scope_buffer(trial->scope, CL_MEM_WRITE_ONLY, SPECIMEN_ITEMS * sizeof(uint32_t));
     renew(trial, false);
     cl_program program = build_unit(trial, 0, true);
     take_kernel(trial, program);
+    if (trial_is(trial, "from", "cold"))
+        specimen_start_compiler(trial);
     if (!program || !trial_is(trial, "from", "binary"))
         return;
     state->binary = program_binary(program);

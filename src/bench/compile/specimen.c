@@ -13,6 +13,20 @@ char *specimen_options(Specimen specimen, int unit, const char *users) {
                            users);
 }
 
+void specimen_start_compiler(Trial *trial) {
+    static const char name[] = "the compiler has started";
+    Session *session = trial->session;
+    if (!g_datalist_get_data(&session->kept, name)) {
+        trial->seed = session->next_seed++;
+        g_autofree char *options = specimen_options(specimen_for(trial, SPECIMEN_SMALL, true, false), 0,
+                                                    trial->request->build_options);
+        cl_program program = program_build(trial->scope, &(ProgramSpec){SPECIMEN_SOURCE, options});
+        if (program_kernel(trial->scope, program, "specimen"))
+            g_datalist_set_data(&session->kept, name, session);
+    }
+    trial->is_warm = true;
+}
+
 void specimen_enqueue(Scope *scope, cl_command_queue queue, cl_kernel kernel, cl_mem out, uint32_t seed) {
     command_kernel(scope, queue, kernel, ARGUMENTS(ARG_BUFFER(out), ARG_UINT(seed)), SPECIMEN_ITEMS, 1, NULL);
 }

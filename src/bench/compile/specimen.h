@@ -19,5 +19,9 @@ Specimen specimen_for(const Trial *trial, int stages, bool is_new, bool again);
 // `unit` is as in specimen.cl, or 0 for the whole. `users` are the user's options.
 char *specimen_options(Specimen specimen, int unit, const char *users);
 
+// For a trial whose every build is cold, where a warm-up would only start the compiler. One small build does
+// that for all such trials of a session.
+void specimen_start_compiler(Trial *trial);
+
 void specimen_enqueue(Scope *scope, cl_command_queue queue, cl_kernel kernel, cl_mem out, uint32_t seed);
 uint32_t specimen_answer(Specimen specimen, uint32_t seed, uint64_t item);

@@ -1,5 +1,7 @@
 // Builds the hierarchy from the top down, by the surface area heuristic over bins.
+#include "base/parallel.h"
 #include "bench/app/pathtrace/pathtrace_scene.h"
+#include "os/host.h"
 
 enum { BINS = 16, LEAF_TRIANGLES = 3 };
 
@@ -80,8 +82,45 @@ typedef struct {
     Box box;
 } TriangleRange;
 
-GArray *bvh_build(GArray *triangles) {
+// The nodes of one depth. Their triangles don't overlap, so threads can split them together.
+typedef struct {
+    Triangle *all;
+    const TriangleRange *spans;
+    int count, threads;
+    TriangleRange *children; // two for each
+} Level;
+
+static void split_some(void *data, int thread) {
+    const Level *level = data;
+    for (int node = thread; node < level->count; node += level->threads) {
+        const TriangleRange span = level->spans[node];
+        const int bounds[] = {span.first, span.first + split(level->all + span.first, span.box),
+                              span.first + span.box.count};
+        for (int i = 0; i < 2; i++)
+            level->children[2 * node + i] = (TriangleRange){
+                bounds[i], span.depth + 1, box_of_all(level->all + bounds[i], bounds[i + 1] - bounds[i])};
+    }
+}
+
+// A child that isn't a leaf is added to the spans.
+static BvhNode node_of(const TriangleRange children[2], Triangle *all, GArray *spans) {
     const Vec margin = {1e-4F, 1e-4F, 1e-4F}; // so that rounding can't slip a ray past a flat box
+    BvhNode node;
+    for (int i = 0; i < 2; i++) {
+        const TriangleRange child = children[i];
+        const gboolean is_leaf = child.box.count <= LEAF_TRIANGLES || child.depth == BVH_MOST_DEPTH;
+        node.children[i].low =
+            (Tagged){vec_minus(child.box.low, margin), is_leaf ? ~child.first : (int)spans->len};
+        node.children[i].high = (Tagged){vec_along(child.box.high, margin, 1)};
+        if (is_leaf)
+            all[child.first + child.box.count - 1].corner.tag = 1;
+        else
+            g_array_append_val(spans, child);
+    }
+    return node;
+}
+
+GArray *bvh_build(GArray *triangles) {
     Triangle *all = &g_array_index(triangles, Triangle, 0);
     GArray *nodes = g_array_new(FALSE, FALSE, sizeof(BvhNode));
     g_autoptr(GArray) spans =
@@ -89,23 +128,15 @@ GArray *bvh_build(GArray *triangles) {
     const TriangleRange root = {0, 1, box_of_all(all, (int)triangles->len)};
     g_array_append_val(spans, root);
     while (nodes->len < spans->len) {
-        const TriangleRange span = g_array_index(spans, TriangleRange, nodes->len);
-        const int bounds[] = {span.first, span.first + split(all + span.first, span.box),
-                              span.first + span.box.count};
-        BvhNode node;
-        for (int i = 0; i < 2; i++) {
-            const TriangleRange child = {bounds[i], span.depth + 1,
-                                         box_of_all(all + bounds[i], bounds[i + 1] - bounds[i])};
-            const gboolean is_leaf = child.box.count <= LEAF_TRIANGLES || child.depth == BVH_MOST_DEPTH;
-            node.children[i].low =
-                (Tagged){vec_minus(child.box.low, margin), is_leaf ? ~child.first : (int)spans->len};
-            node.children[i].high = (Tagged){vec_along(child.box.high, margin, 1)};
-            if (is_leaf)
-                all[bounds[i + 1] - 1].corner.tag = 1;
-            else
-                g_array_append_val(spans, child);
+        const int count = (int)(spans->len - nodes->len), threads = MIN(count, host_processors());
+        g_autofree TriangleRange *children = g_new(TriangleRange, 2 * (size_t)count);
+        parallel_for(
+            threads, split_some,
+            &(Level){all, &g_array_index(spans, TriangleRange, nodes->len), count, threads, children});
+        for (int i = 0; i < count; i++) {
+            const BvhNode node = node_of(&children[2 * i], all, spans);
+            g_array_append_val(nodes, node);
         }
-        g_array_append_val(nodes, node);
     }
     return nodes;
 }
