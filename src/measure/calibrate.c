@@ -32,10 +32,6 @@ static Size scaled(Size size, double factor, SizeLimits limits) {
     return size;
 }
 
-static bool same_size(Size a, Size b) {
-    return a.items == b.items && a.iterations == b.iterations;
-}
-
 bool calibrate_repeat(const Workload *workload, Size size, Timing *timing) {
     Timing again;
     if (!workload->launch(workload->self, size, &again))
@@ -69,13 +65,13 @@ bool calibrate(const Workload *workload, SizeLimits limits, double seconds, Size
         if (!workload->launch(workload->self, *size, timing))
             return false;
         Size next = scaled(*size, fmin(seconds / timing->host, MOST_GROWTH), limits);
-        if (timing->host >= SHORTEST * seconds || same_size(next, *size)) {
+        if (timing->host >= SHORTEST * seconds || size_equal(next, *size)) {
             // A first launch may include lazy compiling and page faults, so it never ends the search alone.
             if (!calibrate_repeat(workload, *size, timing))
                 return false;
             next = scaled(*size, fmin(seconds / timing->host, MOST_GROWTH), limits);
         }
-        if (same_size(next, *size) ||
+        if (size_equal(next, *size) ||
             (timing->host >= SHORTEST * seconds && timing->host <= LONGEST * seconds))
             break;
         // Having overshot, as when the data has outgrown a cache, never come up as far again.
@@ -89,7 +85,7 @@ bool calibrate(const Workload *workload, SizeLimits limits, double seconds, Size
 bool calibrate_further(const Workload *workload, SizeLimits limits, double seconds, Size *size,
                        Timing *timing) {
     const Size next = scaled(*size, fmin(seconds / timing->host, MOST_GROWTH), limits);
-    if (same_size(next, *size))
+    if (size_equal(next, *size))
         return true;
     *size = next;
     return calibrate(workload, limits, seconds, size, timing);

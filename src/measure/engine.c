@@ -196,6 +196,7 @@ static bool take_samples(Trial *trial, Native *native, double seconds, double st
     seconds *= native ? 2 : 1;
     if (trial->calibrated_seconds == 0 && !trial->is_warm)
         return sampler_run(&workload, trial->size, seconds, samples);
+    *samples = trial->early_samples;
     // A CPU's clock has long risen by now, so there a quicker launch would only be noise.
     return sampler_run_after(&workload, trial->size, seconds,
                              device_is_cpu(trial->device) ? 0 : trial->calibrated_seconds, samples);

@@ -89,11 +89,38 @@ bool sampler_run_after(const Workload *workload, Size size, double seconds, doub
     // Warming up seldom takes less than this, so as many samples are taken.
     static const double WARM_UP_SHARE = 0.2;
     Stopwatch watch = {workload, workload->now(), .most_checking = seconds};
-    Timing *first = &samples->timings[0];
+    Timing *first = &samples->timings[samples->count];
     if (!launch(&watch, size, first))
         return false;
     if (is_quicker(*first, best))
         return warm_up_and_sample(&watch, size, seconds, first->host, samples);
-    samples->count = 1;
+    samples->count++;
     return sample_until_tight(&watch, size, seconds * (1 - WARM_UP_SHARE), samples);
+}
+
+static bool launch_and_record(void *self, Size size, Timing *timing) {
+    Recorder *recorder = self;
+    if (!recorder->workload->launch(recorder->workload->self, size, timing))
+        return false;
+    if (recorder->count < MOST_RECORDED_LAUNCHES) {
+        recorder->sizes[recorder->count] = size;
+        recorder->timings[recorder->count++] = *timing;
+    }
+    return true;
+}
+
+Workload sampler_recording(Recorder *recorder) {
+    return (Workload){launch_and_record, recorder->workload->now, recorder};
+}
+
+void sampler_keep_repeats(const Recorder *recorder, Size size, Samples *samples) {
+    samples->count = 0;
+    bool is_repeat = false;
+    for (size_t i = 0; i < recorder->count; i++) {
+        if (!size_equal(recorder->sizes[i], size))
+            continue;
+        if (is_repeat)
+            samples->timings[samples->count++] = recorder->timings[i];
+        is_repeat = true;
+    }
 }

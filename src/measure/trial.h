@@ -5,6 +5,7 @@
 #include "measure/benchmark.h"
 #include "measure/calibrate.h"
 #include "measure/native_stream.h"
+#include "measure/sampler.h"
 #include "measure/session.h"
 #include "measure/slices.h"
 #include "measure/timer.h"
@@ -58,6 +59,7 @@ struct Trial {
     Allowance allowance;
     uint64_t granted_bytes;
     double calibrated_seconds; // the quickest of the launches that found its size, or 0 if none did
+    Samples early_samples;     // those of them that are as good as any later
     bool is_settled;           // the search is over, and has found the shape and the size
     bool needs_host_clock;     // in turns, the other side has no event times that it can use
     struct {

@@ -325,7 +325,9 @@ static bool was_tried_last(const Tuner *tuner, Shape shape) {
 static void find_size(const Tuner *tuner) {
     Trial *trial = tuner->trial;
     double launch_seconds = tuner->launch_seconds;
-    const Workload workload = launch_workload(trial);
+    const Workload launches = launch_workload(trial);
+    Recorder recorder = {&launches};
+    const Workload workload = sampler_recording(&recorder);
     SizeLimits limits = trial->limits;
     if (properties_number(trial->request->shape, "items") > 0) {
         // Even a saved size is approached from below: this driver may be much slower than that one was.
@@ -347,6 +349,10 @@ static void find_size(const Tuner *tuner) {
         report_constant_time(trial);
     trial->size = size;
     trial->calibrated_seconds = timing.host;
+    // Checking a loop repeats the launch back to back, as sampling does. On a CPU that is too soon after the
+    // build, and a native loop must alternate with every sample.
+    if (trial->benchmark->loops && !device_is_cpu(trial->device))
+        sampler_keep_repeats(&recorder, size, &trial->early_samples);
 }
 
 // Three groups and three iterations are the least that tell a first, a middle and a last apart.
@@ -396,7 +402,8 @@ static Shape choose_candidate(Tuner *tuner) {
     if (has_configurations(trial) && tuner->candidates > 1)
         return (Shape){{configurations_search(&(ConfigurationSearch){
             trial, tuner->candidates, deadline, tuner->attempts, try_configuration, tuner})}};
-    if (trial->request->effort.least_work)
+    // A rehearsal builds every candidate, for all of them will race.
+    if (trial->request->effort.least_work && !trial->request->effort.is_rehearsal)
         return (Shape){{0}};
     const Space indices = {.axes = {{"candidate", .count = tuner->candidates}}, .count = 1};
     return find_fastest(tuner, &indices,

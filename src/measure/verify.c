@@ -157,7 +157,7 @@ static KnownAnswer *known_answer(const Trial *trial, const History *history, con
     for (unsigned i = 0; i < history->known->len; i++) {
         KnownAnswer *known = &g_array_index(history->known, KnownAnswer, i);
         if (known->input_set == output->input_set && known->words == output->words &&
-            known->size.items == trial->size.items && known->size.iterations == trial->size.iterations)
+            size_equal(known->size, trial->size))
             return known;
     }
     return NULL;

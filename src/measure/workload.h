@@ -10,6 +10,10 @@ typedef struct {
     uint64_t items, iterations;
 } Size;
 
+static inline bool size_equal(Size a, Size b) {
+    return a.items == b.items && a.iterations == b.iterations;
+}
+
 // One launch, in seconds. The event times are 0 where there are none, and may be nonsense.
 typedef struct {
     double host;     // from before the first command was enqueued until after the last had finished

@@ -7,6 +7,10 @@
 // Each holds a compiler and a context on the device.
 static const uint64_t BUILDER_BYTES = GIB;
 
+// A GPU's driver takes about this long for each context. Asked for several together, it finishes them all at
+// the end, so builders start one after another and the first can work meanwhile.
+enum { CONTEXT_MICROSECONDS = 100000 };
+
 // What the builders' threads share.
 typedef struct {
     const DeviceRun *like;
@@ -45,8 +49,12 @@ void builders_run(const DeviceRun *like, BuildWork work) {
     g_autofree GThread **threads = g_new(GThread *, count);
     g_autoptr(GAsyncQueue) news = g_async_queue_new();
     BuildQueue queue = {like, work, .results = results, .news = news};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && like->target->facts->type != DEVICE_TYPE_CPU &&
+            g_atomic_int_get(&queue.next) < (int)work.count)
+            g_usleep(CONTEXT_MICROSECONDS);
         threads[i] = g_thread_new("cldyno", build, &queue);
+    }
     for (size_t running = count; running > 0;) {
         Result **result = g_async_queue_pop(news);
         if ((void *)result == &queue)

@@ -19,7 +19,8 @@ def run_points(*arguments, **options):
 
 
 def test_builders_build_the_programs_that_are_timed_and_end_before_those_are():
-    run = run_points(faults=COLD)
+    # On a busy machine mad may seem the quicker, and builders take fma.
+    run = run_points(faults=COLD | {"source": "#define multiply_add mad", "becomes": "#error"})
     assert run.stderr.count("building ahead") == 1
     assert [result["verified"] for result in run.results] == [True] * len(POINTS)
     assert not any("tiny" in result["details"] for result in run.results)
@@ -40,10 +41,10 @@ def test_on_a_cpu_they_build_the_shapes_that_a_search_is_sure_to_try():
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("application", ["app.hash:blake2b", "app.fft:1048576"])
-def test_an_applications_program_is_built_ahead_although_its_least_work_differs(application):
-    builds = run_points(application, faults=COLD).observed["build_options_hash"]
-    alone = cldyno("--no-binaries", application, faults={}).observed["build_options_hash"]
+@pytest.mark.parametrize("selector", ["app.hash:blake2b", "app.fft:1048576", "graph.cc:road"])
+def test_the_last_program_is_built_ahead_although_the_least_work_differs(selector):
+    builds = run_points(selector, faults=COLD).observed["build_options_hash"]
+    alone = cldyno("--no-binaries", selector, faults={}).observed["build_options_hash"]
     assert builds.count(alone[-1]) > alone.count(alone[-1])
 
 

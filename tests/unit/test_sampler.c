@@ -45,7 +45,7 @@ static void test_a_warm_workload_gets_its_samples_in_less_time(void) {
     const Workload workload = simulated_workload(&device);
     const size_t after_warming_up = sample(device, 0.15).count;
     const double start = simulated_now();
-    Samples samples;
+    Samples samples = {0};
     g_assert_true(sampler_run_after(&workload, (Size){1, 1}, 0.15, 0.01, &samples));
     g_assert_cmpuint(samples.count, >=, after_warming_up);
     g_assert_cmpfloat(simulated_now() - start, <, 0.14);
@@ -59,10 +59,30 @@ static void test_earlier_launches_dont_warm_a_clock_that_still_rises(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     SimulatedDevice device = {.random = random, .lanes = 1, .iteration = 0.01, .slow_launches = 20};
     const Workload workload = simulated_workload(&device);
-    Samples earlier, samples;
-    g_assert_true(sampler_take(&workload, (Size){1, 1}, 2, &earlier));
-    g_assert_true(sampler_run_after(&workload, (Size){1, 1}, 10, earlier.timings[1].host, &samples));
+    Samples samples;
+    g_assert_true(sampler_take(&workload, (Size){1, 1}, 2, &samples));
+    g_assert_true(sampler_run_after(&workload, (Size){1, 1}, 10, samples.timings[1].host, &samples));
     g_assert_cmpfloat(samples.timings[0].host, ==, 0.01);
+}
+
+static void test_repeats_of_the_size_count_as_samples_but_its_first_launch_doesnt(void) {
+    SimulatedDevice device = {.lanes = 1, .iteration = 0.01};
+    const Workload workload = simulated_workload(&device);
+    Recorder recorder = {&workload};
+    const Workload recording = sampler_recording(&recorder);
+    const Size size = {1, 8}, shorter = {1, 1};
+    Samples samples;
+    device.first_launch = 1;
+    g_assert_true(sampler_take(&recording, size, 2, &samples));
+    g_assert_true(sampler_take(&recording, shorter, 1, &samples));
+    g_assert_true(sampler_take(&recording, size, 1, &samples));
+    sampler_keep_repeats(&recorder, size, &samples);
+    g_assert_cmpuint(samples.count, ==, 2);
+    g_assert_true(sampler_run_after(&workload, size, 10, 0.08, &samples));
+    g_assert_cmpuint(samples.count, ==, 6);
+    g_assert_cmpint(device.launches, ==, 8);
+    for (size_t i = 0; i < samples.count; i++)
+        g_assert_cmpfloat(samples.timings[i].host, ==, 0.08);
 }
 
 static EventVerdict judge(double host, double device, double tick) {
@@ -91,5 +111,7 @@ int main(int count, char **arguments) {
     g_test_add_func("/timer/verdicts", test_event_times_are_held_against_the_host);
     g_test_add_func("/sampler/warm", test_a_warm_workload_gets_its_samples_in_less_time);
     g_test_add_func("/sampler/still-rising", test_earlier_launches_dont_warm_a_clock_that_still_rises);
+    g_test_add_func("/sampler/repeats",
+                    test_repeats_of_the_size_count_as_samples_but_its_first_launch_doesnt);
     return g_test_run();
 }

@@ -1,7 +1,9 @@
 #include "bench/compute/recurrence.h"
 
 #include "base/bits.h"
+#include "base/parallel.h"
 #include "bench/pattern.h"
+#include <string.h>
 
 static bool is_floating(Arithmetic arithmetic) {
     return arithmetic <= ARITHMETIC_MIXED;
@@ -77,40 +79,55 @@ static uint32_t dot_of_bytes(uint32_t a, uint32_t b) {
            (a >> 24) * (b >> 24);
 }
 
-// integer.cl has no closed form, by design, so it is run. All places advance together, which vectorises,
-// and 64-bit words serve every width, for the low bits of a sum or product don't depend on the high ones.
-static void integer_answers(Arithmetic arithmetic, int chains, uint64_t steps, uint32_t *answers) {
+enum { PLACES_OF_THREAD = 16, THREADS = (RECURRENCE_PERIOD + PLACES_OF_THREAD - 1) / PLACES_OF_THREAD };
+
+typedef struct {
+    Arithmetic arithmetic;
+    int chains;
+    uint64_t steps;
+    uint32_t answers[THREADS][PLACES_OF_THREAD];
+} IntegerRun;
+
+// integer.cl has no closed form, by design, so it is run. A thread's places advance together, which
+// vectorises, and 64-bit words serve every width, for the low bits of a sum or product don't depend on the
+// high ones.
+static void run_some_places(void *data, int thread) {
     static const uint64_t masks[ARITHMETIC_COUNT] = {
         [ARITHMETIC_INT64] = UINT64_MAX, [ARITHMETIC_INT32] = UINT32_MAX, [ARITHMETIC_INT24] = 0xFFFFFF,
         [ARITHMETIC_INT16] = UINT16_MAX, [ARITHMETIC_INT8] = UINT8_MAX,   [ARITHMETIC_DOT8] = UINT32_MAX};
-    uint64_t x[RECURRENCE_MOST_CHAINS][RECURRENCE_PERIOD];
+    IntegerRun *run = data;
+    const Arithmetic arithmetic = run->arithmetic;
+    const int chains = run->chains;
+    uint64_t x[RECURRENCE_MOST_CHAINS][PLACES_OF_THREAD];
     for (int chain = 0; chain < chains; chain++)
-        for (int place = 0; place < RECURRENCE_PERIOD; place++)
-            x[chain][place] = (uint64_t)recurrence_start(arithmetic, chain, place);
-    for (uint64_t step = 0; step < steps; step++) {
+        for (int place = 0; place < PLACES_OF_THREAD; place++)
+            x[chain][place] =
+                (uint64_t)recurrence_start(arithmetic, chain, thread * PLACES_OF_THREAD + place);
+    for (uint64_t step = run->steps; step > 0; step--) {
         for (int chain = 0; chain < chains; chain++) {
             uint64_t *restrict sum = x[chain];
             const uint64_t *a = x[(chain + 1) % chains], *b = x[(chain + 2) % chains];
             if (arithmetic == ARITHMETIC_DOT8)
-                for (int place = 0; place < RECURRENCE_PERIOD; place++)
+                for (int place = 0; place < PLACES_OF_THREAD; place++)
                     sum[place] += dot_of_bytes((uint32_t)a[place], (uint32_t)b[place]);
             else
-                for (int place = 0; place < RECURRENCE_PERIOD; place++)
+                for (int place = 0; place < PLACES_OF_THREAD; place++)
                     sum[place] += a[place] * b[place];
         }
     }
-    for (int place = 0; place < RECURRENCE_PERIOD; place++) {
-        answers[place] = 0;
+    for (int place = 0; place < PLACES_OF_THREAD; place++) {
+        uint32_t *answer = &run->answers[thread][place];
         for (int chain = 0; chain < chains; chain++)
-            answers[place] =
-                answers[place] * RECURRENCE_WEIGHT + fold_halves(x[chain][place] & masks[arithmetic]);
+            *answer = *answer * RECURRENCE_WEIGHT + fold_halves(x[chain][place] & masks[arithmetic]);
     }
 }
 
 void recurrence_answers(Arithmetic arithmetic, int chains, uint64_t steps,
                         uint32_t answers[RECURRENCE_PERIOD]) {
     if (!is_floating(arithmetic)) {
-        integer_answers(arithmetic, chains, steps, answers);
+        IntegerRun run = {arithmetic, chains, steps};
+        parallel_for(THREADS, run_some_places, &run);
+        memcpy(answers, run.answers, RECURRENCE_PERIOD * sizeof *answers);
         return;
     }
     for (int place = 0; place < RECURRENCE_PERIOD; place++)
