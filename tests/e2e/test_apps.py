@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from harness import AS_A_GPU, benchmark_ids, cldyno, tiny
+from harness import AS_A_GPU, benchmark_ids, cldyno, posing, tiny
 
 
 @pytest.mark.parametrize("benchmark_id", benchmark_ids("app"))
@@ -54,7 +54,6 @@ def test_one_wrong_word_in_one_late_launch_is_seen(benchmark_id):
     [
         ("app.stencil", "width", [16], [4]),
         ("app.lattice", "width", [16], [1]),
-        ("app.fft", "width", [16, 16, 1], [1, 1, 1]),
         ("app.scan", "group", [1], [256]),
     ],
 )
@@ -63,6 +62,20 @@ def test_a_cpu_takes_whole_lines_and_a_gpu_doesnt(everything, benchmark_id, axis
     for results, expected in [(everything.results_for(benchmark_id), on_a_cpu), (gpus, on_a_gpu)]:
         assert [result["shape"][axis] for result in results] == expected
         assert all(result["verified"] for result in results)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("device", "width"),
+    [({"float_lanes": 4}, 8), ({"float_lanes": 8}, 8), ({"float_lanes": 16}, 16), ({"type": "gpu"}, 1)],
+)
+def test_the_short_transforms_take_vectors_that_suit_the_registers(device, width):
+    results = tiny("app.fft", faults=posing({"type": "cpu"} | device)).results
+    assert [(result["shape"]["width"], result["verified"]) for result in results] == [
+        (width, True),
+        (width, True),
+        (1, True),
+    ]
 
 
 @pytest.mark.thorough

@@ -58,6 +58,17 @@ SPARSE_KERNEL multiply(global float *restrict product, global const float *restr
         ask_for(columns + entry + FLOATS_AHEAD + i);
     }
 #endif
+#if BY_LINES && defined __ENDIAN_LITTLE__ && !defined __EMBEDDED_PROFILE__
+    // A CPU runs out of loads before it does of bandwidth, so these take several words each.
+    float4 fours = 0;
+    for (; entry + 4 <= end; entry += 4) {
+        const ulong low = as_ulong(vload2(0, columns + entry)), high = as_ulong(vload2(1, columns + entry));
+        fours += vload4(0, values + entry) *
+                 (float4)(vector[(uint)low], vector[low >> 32], vector[(uint)high], vector[high >> 32]);
+    }
+    sums[0] = fours.x + fours.y;
+    sums[1] = fours.z + fours.w;
+#endif
     for (; entry + 3 <= end; entry += 3)
         UNROLL for (int i = 0; i < 3; i++) sums[i] += values[entry + i] * vector[columns[entry + i]];
     for (; entry < end; entry++)

@@ -40,6 +40,7 @@ static const struct {
     {"c_version", CL_DEVICE_OPENCL_C_VERSION, TEXT},
     {"profile", CL_DEVICE_PROFILE, TEXT},
     {"address_bits", CL_DEVICE_ADDRESS_BITS, UINT},
+    {"float_lanes", CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, UINT},
     {"unified_memory", CL_DEVICE_HOST_UNIFIED_MEMORY, UINT},
     {"linker", CL_DEVICE_LINKER_AVAILABLE, UINT},
     {"item_sizes", CL_DEVICE_MAX_WORK_ITEM_SIZES, SIZES},

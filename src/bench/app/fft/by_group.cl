@@ -1,6 +1,6 @@
 // A work-item transforms RADIX points in registers, and between passes the group exchanges them through local
 // memory.
-#include "bench/app/fft/butterflies.cl"
+#include "bench/app/fft/complex.cl"
 
 #if HINT
 // A group takes only a few columns, and its neighbours will soon want the rest of each line.
@@ -9,6 +9,39 @@
 #else
 #define load_point(point) (*(point))
 #endif
+
+#define EACH_POINT UNROLL for (int r = 0; r < RADIX; r++)
+
+INLINE void butterflies(Complex *points, int span) {
+    EACH_POINT {
+        if (span < RADIX && !(r & span)) {
+            const Complex a = points[r], b = points[r | span];
+            points[r] = plus(a, b);
+            points[r | span] = turned(minus(a, b), r % span * (16 / span));
+        }
+    }
+}
+
+// Leaves output r in points[reversed(r)].
+INLINE void transform(Complex *points) {
+    butterflies(points, 16);
+    butterflies(points, 8);
+    butterflies(points, 4);
+    butterflies(points, 2);
+    butterflies(points, 1);
+}
+
+// Multiplies point r by first * step^r, in short chains so that little error builds up.
+INLINE void twiddle(Complex *points, Complex first, Complex step) {
+    const Complex square = times(step, step), cube = times(square, step), fourth = times(square, square);
+    UNROLL for (int r = 0; r < RADIX; r += 4) {
+        points[r] = times(points[r], first);
+        points[r + 1] = times(points[r + 1], times(first, step));
+        points[r + 2] = times(points[r + 2], times(first, square));
+        points[r + 3] = times(points[r + 3], times(first, cube));
+        first = times(first, fourth);
+    }
+}
 
 // Padded so that neither transforms side by side nor a work-item's consecutive points share a bank.
 #define PITCH (LENGTH + LENGTH / 32 + 32 / BATCH)

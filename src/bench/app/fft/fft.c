@@ -49,9 +49,10 @@ static void choose_method(Trial *trial) {
                    (int)lanes_of(state));
     space_start_at(&trial->space, "batch", state->is_squared ? 8 : state->passes == 3 ? 1 : 2);
     space_cap(&trial->space, "batch", (int)largest_batch(trial));
-    if (state->is_squared)
+    if (state->is_squared || !app_takes_lines(trial))
         space_fix(&trial->space, "width", 1);
-    app_choose_width(trial);
+    else // Vectors that are wider than the registers would only add to the spills.
+        trial_assume_best(trial, "width", trial->device->float_lanes < 16 ? 8 : 16);
     app_allow_hints(trial, state->is_squared);
     if (device_is_cpu(trial->device))
         trial_assume_start_is_best(trial);
@@ -189,7 +190,7 @@ const Benchmark app_fft = {
               "0.00005." APP_ROUNDED_SETS,
     .source = "bench/app/fft/fft.cl",
     .axes = (const Axis[]){{"batch", VALUES(1, 2, 4, 8)},
-                           {"width", VALUES(1, 16), .gpu = 1, .cpu = 16, .formerly = 1},
+                           {"width", VALUES(1, 8, 16), .gpu = 1, .cpu = 16, .formerly = 1},
                            HINT_AXIS,
                            {0}},
     APP_ROOFS(&compute_fp32),

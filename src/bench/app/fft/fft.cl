@@ -1,5 +1,5 @@
 // Stockham's FFT of RADIX^PASSES points. A group does BATCH transforms.
-#include "bench/app/fft/butterflies.cl"
+#include "bench/app/fft/complex.cl"
 
 kernel void fill(global float *reals, Slice slice) {
     reals[whole_item_id(slice)] = app_uniform(whole_item_id(slice));
